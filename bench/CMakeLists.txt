@@ -1,0 +1,10 @@
+# Each NAME_bench.cc is a program of that name. `cmake --build ... --target benchmarks` builds them.
+file(GLOB sources CONFIGURE_DEPENDS *_bench.cc)
+add_custom_target(benchmarks)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_compile_options(${name} PRIVATE ${TFDIG_WARNINGS})
+  target_link_libraries(${name} PRIVATE tfdig_verbs tfdig_static_libraries benchmark::benchmark)
+  add_dependencies(benchmarks ${name})
+endforeach()

@@ -1,0 +1,42 @@
+"""Runs the benchmarks, and prints the table of docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+from pathlib import Path
+
+from harness import Job, measure
+
+BENCH = Path(__file__).resolve().parent
+HEADINGS = ["job", "peer", "peer, s", "tfdig, s", "ratio", "floor, s", "peak, MB"]
+
+
+def all_jobs() -> dict[str, Job]:
+    modules = [importlib.import_module(f"jobs.{f.stem}") for f in sorted(BENCH.glob("jobs/*.py"))]
+    return {job.name: job for module in modules for job in module.JOBS}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=BENCH.parent / "build/release")
+    parser.add_argument("data", type=Path, help="where inputs are made and kept")
+    parser.add_argument("jobs", nargs="*", help="all, unless some are named")
+    args = parser.parse_args()
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # For jobs that run another program of the build.
+    os.environ["TFDIG_BUILD"] = str(args.build.resolve())
+    program = str(args.build.resolve() / "tfdig")
+    jobs = all_jobs()
+    if unknown := set(args.jobs) - set(jobs):
+        parser.error(f"no job {', '.join(sorted(unknown))}; there are {', '.join(jobs)}")
+    args.data.mkdir(parents=True, exist_ok=True)
+    os.chdir(args.data)
+    print("|", " | ".join(HEADINGS), "|\n|" + " --- |" * len(HEADINGS))
+    for name in args.jobs or jobs:
+        print("|", " | ".join(measure(jobs[name], program)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

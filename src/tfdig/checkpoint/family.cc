@@ -1,0 +1,7 @@
+#include "tfdig/checkpoint/family.h"
+
+namespace tfdig::checkpoint {
+
+Family MakeFamily() { return {}; }
+
+}  // namespace tfdig::checkpoint

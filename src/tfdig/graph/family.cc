@@ -1,0 +1,7 @@
+#include "tfdig/graph/family.h"
+
+namespace tfdig::graph {
+
+Family MakeFamily() { return {}; }
+
+}  // namespace tfdig::graph

@@ -1,0 +1,1 @@
+tfdig_layer(proto USES io messages)

@@ -1,0 +1,1 @@
+tfdig_layer(tensor USES proto render)

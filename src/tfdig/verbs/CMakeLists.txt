@@ -1,0 +1,1 @@
+tfdig_layer(verbs USES checkpoint dataset profile memory graph)
