@@ -1,0 +1,189 @@
+#include "tfdig/proto/encoding.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/stubs/logging.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "tfdig/base/errors.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/io/text.h"
+#include "tfdig/proto/fields.h"
+#include "tfdig/proto/readers.h"
+#include "tfdig/proto/text_writer.h"
+#include "tfdig/proto/wire_fault.h"
+
+namespace tfdig {
+namespace {
+
+// Protobuf tells of a string that is not UTF-8 only by a line on standard error. Our errors say it
+// instead, and all its other lines pass.
+thread_local bool met_bad_utf8 = false;
+void FilterProtobufLog(google::protobuf::LogLevel level, const char* file, int line,
+                       const std::string& text);
+google::protobuf::LogHandler* const kEarlierLogHandler =
+    google::protobuf::SetLogHandler(FilterProtobufLog);
+
+void FilterProtobufLog(google::protobuf::LogLevel level, const char* file, int line,
+                       const std::string& text) {
+  if (text.find("invalid UTF-8") != std::string::npos) {
+    met_bad_utf8 = true;
+  } else if (kEarlierLogHandler != nullptr) {
+    kEarlierLogHandler(level, file, line, text);
+  }
+}
+
+void CheckMessageSize(size_t size, std::string_view file) {
+  if (size <= INT_MAX) return;
+  throw Unsupported({.file = std::string(file),
+                     .cause = fmt::format("the message takes {}, and protobuf's limit is 2 GiB",
+                                          HumanBytes(size))});
+}
+
+constexpr std::string_view kBlanks = " \t\r\n";
+
+void DropBlanksAndComments(std::string_view& text) {
+  while (true) {
+    text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+    if (!text.starts_with('#')) return;
+    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  }
+}
+
+std::string_view TakeFieldName(std::string_view& text) {
+  const auto end = std::ranges::find_if(
+      text, [](char c) { return std::isalnum(static_cast<uint8_t>(c)) == 0 && c != '_'; });
+  const std::string_view name(text.begin(), end);
+  text.remove_prefix(name.size());
+  return name;
+}
+
+struct Opening {
+  Encoding encoding = Encoding::kBinary;
+  std::string_view first_name;
+};
+
+// A binary message can start with a line feed and a letter or brace, but soon has a control byte.
+Opening ReadOpening(std::string_view text) {
+  if (std::ranges::any_of(text, [](char c) {
+        return static_cast<uint8_t>(c) < ' ' && kBlanks.find(c) == std::string_view::npos;
+      })) {
+    return {};
+  }
+  const bool has_comment = Trim(text).starts_with("# ");
+  DropBlanksAndComments(text);
+  if (text.empty()) return {has_comment ? Encoding::kText : Encoding::kBinary};
+  if (text.starts_with('{')) {
+    text.remove_prefix(1);
+    DropBlanksAndComments(text);
+    if (text.empty() || text.starts_with('}')) return {Encoding::kJson};
+    if (!text.starts_with('"')) return {};
+    text.remove_prefix(1);
+    return {Encoding::kJson, TakeFieldName(text)};
+  }
+  const std::string_view name = TakeFieldName(text);
+  DropBlanksAndComments(text);
+  if (name.empty() || std::isdigit(static_cast<uint8_t>(name[0])) != 0) return {};
+  if (text.find_first_of(":{<") != 0) return {};
+  return {Encoding::kText, name};
+}
+
+Bytes DecodedHead(std::string_view head) {
+  constexpr size_t kEnough = 16 * kKiB;
+  // The head may end within a character of UTF-16.
+  head = head.substr(0, kEnough);
+  Bytes text;
+  if (!Intact([&] { text = DecodeText(Bytes{head}); }, [](const Problem&) {})) return {head};
+  return text;
+}
+
+}  // namespace
+
+std::string LineAt(std::string_view text, size_t offset) {
+  return fmt::format("line {}", std::ranges::count(text.substr(0, offset), '\n') + 1);
+}
+
+std::string SnakeCase(std::string_view name) {
+  std::string snake;
+  for (const char c : name) {
+    const bool is_capital = c >= 'A' && c <= 'Z';
+    if (is_capital && !snake.empty()) snake += '_';
+    snake += is_capital ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return snake;
+}
+
+std::string_view EncodingName(Encoding encoding) {
+  if (encoding == Encoding::kBinary) return "binary";
+  return encoding == Encoding::kText ? "text" : "json";
+}
+
+Encoding DetectEncoding(std::string_view head) {
+  return ReadOpening(DecodedHead(head).view).encoding;
+}
+
+std::string FirstFieldName(std::string_view head) {
+  const Bytes text = DecodedHead(head);
+  const Opening opening = ReadOpening(text.view);
+  const std::string name = opening.encoding == Encoding::kJson ? SnakeCase(opening.first_name)
+                                                               : std::string(opening.first_name);
+  return std::string(PresentSpelling(name).value_or(name));
+}
+
+void ParseBinary(std::string_view bytes, Message& message, std::string_view file) {
+  CheckMessageSize(bytes.size(), file);
+  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return;
+  Problem problem = FindWireFault(bytes, *message.GetDescriptor());
+  problem.file = file;
+  throw Damaged(std::move(problem));
+}
+
+void ParseMessage(const Bytes& bytes, Encoding encoding, Message& message, std::string_view file,
+                  std::vector<std::string>* skipped) {
+  if (encoding == Encoding::kBinary) return ParseBinary(bytes.view, message, file);
+  At(file, "", [&] {
+    const Bytes text = DecodeText(bytes);
+    CheckMessageSize(text.size(), file);
+    if (encoding == Encoding::kText) return ReadText(text.view, message, skipped);
+    message.Clear();
+    google::protobuf::util::JsonParseOptions options;
+    const auto status =
+        google::protobuf::util::JsonStringToMessage({text.data(), text.size()}, &message, options);
+    if (!status.ok()) throw Damaged({.cause = std::string(status.message())});
+  });
+}
+
+std::string SerializeBinary(const Message& message) {
+  const size_t size = message.ByteSizeLong();
+  CheckMessageSize(size, "");
+  std::string bytes(size, '\0');
+  met_bad_utf8 = false;
+  {
+    google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(size));
+    google::protobuf::io::CodedOutputStream coded(&array);
+    coded.SetSerializationDeterministic(true);
+    message.SerializeWithCachedSizes(&coded);
+  }
+  if (const auto path = met_bad_utf8 ? FindBadUtf8(message) : std::nullopt) {
+    throw Unsupported({.place = *path,
+                       .cause = "the string is not valid UTF-8, so no reader would take the " +
+                                message.GetTypeName()});
+  }
+  return bytes;
+}
+
+void WriteMessage(const Message& message, Encoding encoding, Sink& out) {
+  if (encoding == Encoding::kBinary) return out.Write(SerializeBinary(message));
+  if (encoding == Encoding::kText) return WriteText(message, out);
+  google::protobuf::util::JsonPrintOptions options;
+  options.add_whitespace = true;
+  std::string json;
+  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
+  if (!status.ok()) throw Unsupported({.cause = std::string(status.message())});
+  out.Write(json);
+}
+
+}  // namespace tfdig
