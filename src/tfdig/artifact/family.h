@@ -33,7 +33,8 @@ struct Kind {
 
 using Sources = std::span<const ArtifactPtr>;
 
-// Something that `convert` writes. Several may share a name: the first that accepts every source runs.
+// Something that `convert` writes. Several may share a name: the first that accepts every source
+// runs.
 struct Target {
   std::string_view name;                     // for --to
   std::vector<std::string_view> extensions;  // with the dot
@@ -82,7 +83,8 @@ struct Family {
 
 // --force and --sync, for every verb that writes.
 std::vector<Flag> OutputFlags();
-// The flags of the verbs that work through tensors(), for a kind that leaves `cat` and `stats` to them.
+// The flags of the verbs that work through tensors(), for a kind that leaves `cat` and `stats` to
+// them.
 std::vector<Flag> TensorFlags();
 std::vector<Flag> operator+(std::vector<Flag> first, const std::vector<Flag>& second);
 

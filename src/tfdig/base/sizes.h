@@ -24,7 +24,8 @@ constexpr bool Within(uint64_t offset, uint64_t n, uint64_t size) {
 constexpr uint64_t kDefaultMaxItemSize = 512 * kMiB;
 uint64_t MaxItemSize();
 void SetMaxItemSize(uint64_t bytes);
-// Throws kUnsupported, naming the flag, if `bytes` is past that limit. `what` is such as "a record".
+// Throws kUnsupported, naming the flag, if `bytes` is past that limit. `what` is such as "a
+// record".
 void CheckItemSize(uint64_t bytes, std::string_view what);
 
 // The deepest nesting of messages, structures and calls that is followed.

@@ -55,7 +55,8 @@ class Output {
   std::unique_ptr<State> state_;
 };
 
-// Deletes what every live Output has staged, and blocks them for good. For a process that is ending.
+// Deletes what every live Output has staged, and blocks them for good. For a process that is
+// ending.
 void AbandonOutputs();
 
 }  // namespace tfdig

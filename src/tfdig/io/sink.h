@@ -45,7 +45,8 @@ class FileSink : public Sink {
 
   // For files only. Thread-safe and unbuffered; it does not move the place of Write.
   void WriteAt(uint64_t offset, std::string_view data);
-  // Sets room aside for a file of known size, so that writing is faster and a full disk shows early.
+  // Sets room aside for a file of known size, so that writing is faster and a full disk shows
+  // early.
   void Reserve(uint64_t size);
   // Frees the descriptor and the buffer. Optional for the files of an Output.
   void Close();
@@ -63,7 +64,8 @@ class FileSink : public Sink {
   uint64_t size_ = 0;
 };
 
-// A nameless file in $TMPDIR (or /var/tmp, as /tmp is often memory) for what must not stay in memory.
+// A nameless file in $TMPDIR (or /var/tmp, as /tmp is often memory) for what must not stay in
+// memory.
 class ScratchFile final : public FileSink {
  public:
   ScratchFile();

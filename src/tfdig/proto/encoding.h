@@ -30,9 +30,9 @@ std::string FirstFieldName(std::string_view head);
 // Each replaces the content of `message`, and throws damage that names `file`: "truncated" for a
 // cut binary message, and the line and the bad word for text.
 void ParseBinary(std::string_view bytes, Message& message, std::string_view file);
-// Takes CRLF, byte order marks and UTF-16, and the older names of renamed fields. A field of a later
-// TensorFlow has no number to be kept under, so it is skipped, and its name goes to `skipped`. If
-// that is null, such a field is an error.
+// Takes CRLF, byte order marks and UTF-16, and the older names of renamed fields. A field of a
+// later TensorFlow has no number to be kept under, so it is skipped, and its name goes to
+// `skipped`. If that is null, such a field is an error.
 void ParseMessage(const Bytes& bytes, Encoding encoding, Message& message, std::string_view file,
                   std::vector<std::string>* skipped = nullptr);
 

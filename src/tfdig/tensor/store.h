@@ -26,8 +26,8 @@ struct TensorInfo {
   uint64_t fixed_bytes() const { return CheckedMultiply(ElementCount(shape), dtype->width); }
 };
 
-// Values travel as canonical bytes: numbers in C order and little-endian, and each string or variant
-// as a 64-bit length and then its bytes. Thread-safe.
+// Values travel as canonical bytes: numbers in C order and little-endian, and each string or
+// variant as a 64-bit length and then its bytes. Thread-safe.
 class TensorStore {
  public:
   virtual ~TensorStore() = default;
@@ -37,8 +37,8 @@ class TensorStore {
   // Sorted bytewise by name.
   virtual const std::vector<TensorInfo>& List() const = 0;
   // The canonical bytes of a region that fits `tensor`, a row of List(). Pieces are a few MiB at
-  // most, or one string, and hold whole elements. Checksums are settled before the last piece comes.
-  // The stream must not outlive the store.
+  // most, or one string, and hold whole elements. Checksums are settled before the last piece
+  // comes. The stream must not outlive the store.
   virtual StreamPtr Read(const TensorInfo& tensor, const Region& region) const = 0;
 
   // Throws what Read would for damage that shows without reading values, such as a gap or a short

@@ -22,9 +22,9 @@ void SetShape(const Shape& shape, tensorflow::TensorShapeProto& proto);
 // Throws damage if DecodeTensor would, but expands nothing.
 void CheckTensor(const tensorflow::TensorProto& proto);
 
-// Canonical bytes (store.h) in bounded pieces, from tensor_content or the typed fields, where a short
-// list repeats its last value. A variant is its serialized VariantTensorDataProto. The pieces may
-// point into `proto`, which must outlive them.
+// Canonical bytes (store.h) in bounded pieces, from tensor_content or the typed fields, where a
+// short list repeats its last value. A variant is its serialized VariantTensorDataProto. The pieces
+// may point into `proto`, which must outlive them.
 StreamPtr StreamTensor(const tensorflow::TensorProto& proto);
 // The same in one piece. What the message only stands for is under the item size limit.
 Bytes DecodeTensor(const tensorflow::TensorProto& proto);

@@ -1,0 +1,46 @@
+#include "tfdig/artifact/artifact.h"
+
+#include "tfdig/artifact/tensor_verbs.h"
+#include "tfdig/base/strings.h"
+
+namespace tfdig {
+
+Table Artifact::List() {
+  if (const TensorStore* store = tensors()) return ListTensors(*store, context_.options);
+  throw Lacks("ls");
+}
+
+void Artifact::Cat(const std::optional<std::string>& name, Sink& out) {
+  if (const TensorStore* store = tensors()) return CatTensors(*store, name, context_.options, out);
+  const Message* whole = message();
+  if (whole == nullptr) throw Lacks("cat");
+  if (name) throw Usage(fmt::format("{} is one message, which has no part '{}'", path_, *name));
+  const bool raw = context_.options.Has("raw");
+  WriteMessage(*whole,
+               raw               ? Encoding::kBinary
+               : context_.json() ? Encoding::kJson
+                                 : Encoding::kText,
+               out);
+}
+
+Findings Artifact::Verify(const OnDamage& on_damage) {
+  if (const TensorStore* store = tensors()) return VerifyTensors(*store, on_damage);
+  if (message() == nullptr) throw Lacks("verify");
+  return std::move(
+      Findings().Say("The message parses. It has no checksum, so only its structure was checked."));
+}
+
+Findings Artifact::Stats() {
+  if (const TensorStore* store = tensors()) return TensorStats(*store, context_);
+  throw Lacks("stats");
+}
+
+Findings Artifact::Repair(const std::string& /*destination*/) { throw Lacks("repair"); }
+
+Error Artifact::Lacks(std::string_view verb) const {
+  return Unsupported({.file = path_,
+                      .cause = fmt::format("`{}` does not apply to the kind {}", verb, kind_),
+                      .way_out = "`tfdig show` says what it holds"});
+}
+
+}  // namespace tfdig

@@ -1,0 +1,221 @@
+#include "tfdig/artifact/tensor_verbs.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tfdig/base/parallel.h"
+#include "tfdig/base/pattern.h"
+#include "tfdig/base/progress.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/render/json.h"
+#include "tfdig/render/terminal.h"
+#include "tfdig/tensor/number_stats.h"
+#include "tfdig/tensor/value_text.h"
+
+namespace tfdig {
+namespace {
+
+uint64_t CountElements(const DType& dtype, std::string_view canonical) {
+  if (dtype.is_fixed_width()) return canonical.size() / dtype.width;
+  uint64_t count = 0;
+  for (; !canonical.empty(); ++count) TakeCanonicalString(canonical);
+  return count;
+}
+
+// Formats the values from element `first` on, so that threads can take a stretch each.
+struct ValueLayout {
+  const DType& dtype;
+  const Region& region;
+  bool json;
+
+  std::string Format(std::string_view canonical, uint64_t first) const {
+    const uint64_t row = region.shape.empty() ? 1 : region.shape.back();
+    const uint64_t per_line = dtype.is_fixed_width() ? 8 : 1;
+    std::string text;
+    for (uint64_t i = first; !canonical.empty(); ++i) {
+      if (json) {
+        text += i == 0 ? "" : ", ";
+      } else {
+        text += i % row % per_line == 0 ? LineStart(i) : "  ";
+      }
+      AppendElement(text, dtype, canonical);
+    }
+    return text;
+  }
+
+  std::string LineStart(uint64_t element) const {
+    if (region.shape.empty()) return "\n  ";
+    Shape position = Unflatten(element, region.shape);
+    for (size_t axis = 0; axis < position.size(); ++axis) position[axis] += region.offset[axis];
+    return "\n  " + ShapeText(position) + "  ";
+  }
+};
+
+void PrintValues(Stream& values, Bytes piece, const ValueLayout& layout, Sink& out) {
+  uint64_t done = 0;
+  OrderedPipeline([&]() -> Work {
+    if (piece.empty()) piece = values.Next();
+    if (piece.empty()) return nullptr;
+    const Bytes part = layout.dtype.is_fixed_width() ? piece.Sub(0, 128 * kKiB) : piece;
+    piece.view.remove_prefix(part.size());
+    const uint64_t first = std::exchange(done, done + CountElements(layout.dtype, part.view));
+    return [&, part, first]() -> Finish {
+      return [&out, text = layout.Format(part.view, first)] { out.Write(text); };
+    };
+  });
+}
+
+void CatTensor(const TensorStore& store, const TensorInfo& tensor, const Options& options,
+               Sink& out) {
+  const std::optional<std::string> slice = options.Text("slice");
+  const Region region = At(store.path(), TensorPlace(tensor.name), [&] {
+    return slice ? ParseRegion(*slice, tensor.shape) : Region::Whole(tensor.shape);
+  });
+  const StreamPtr values = store.Read(tensor, region);
+  if (options.Has("raw")) return out.WriteAll(*values);
+  // Read before anything is printed, so that damage to a small tensor leaves no broken line.
+  Bytes first = values->Next();
+  const bool json = options.Has("json");
+  if (json) {
+    Value row = store.Describe(tensor);
+    if (slice)
+      row.Set("slice", Value::Object({{"offset", region.offset}, {"shape", region.shape}}));
+    std::string opening = ToJson(row);
+    opening.pop_back();
+    out.Write(opening + ", \"values\": [");
+  } else {
+    out.Write(fmt::format("{}  {} {}", Printable(tensor.name), tensor.dtype->name,
+                          ShapeText(tensor.shape)));
+  }
+  PrintValues(*values, std::move(first), {*tensor.dtype, region, json}, out);
+  out.Write(json ? "]}\n" : "\n");
+}
+
+std::vector<NumberStats> Measure(const TensorStore& store,
+                                 const std::vector<const TensorInfo*>& tensors) {
+  std::vector<NumberStats> totals(tensors.size());
+  Progress progress("measuring", TotalBytes(tensors));
+  size_t index = 0;
+  StreamPtr values;
+  OrderedPipeline([&]() -> Work {
+    for (; index < tensors.size(); ++index, values.reset()) {
+      if (!tensors[index]->dtype->is_fixed_width()) continue;
+      if (!values) values = store.ReadWhole(*tensors[index]);
+      const Bytes piece = values->Next();
+      if (piece.empty()) continue;
+      return [&, piece, owner = index]() -> Finish {
+        NumberStats part;
+        part.Add(*tensors[owner]->dtype, piece.view);
+        progress.Advance(piece.size());
+        return [&totals, owner, part] { totals[owner].Merge(part); };
+      };
+    }
+    return nullptr;
+  });
+  return totals;
+}
+
+}  // namespace
+
+std::vector<const TensorInfo*> SelectedTensors(const TensorStore& store, const Options& options) {
+  const Selection selection(options.All("select"), options.All("exclude"));
+  std::vector<const TensorInfo*> kept;
+  for (const TensorInfo& tensor : store.List()) {
+    if (selection.Keeps(tensor.name)) kept.push_back(&tensor);
+  }
+  if (kept.empty() && !selection.keeps_all()) selection.ThrowFruitless(store.path(), "tensor");
+  return kept;
+}
+
+uint64_t TotalBytes(const std::vector<const TensorInfo*>& tensors) {
+  uint64_t total = 0;
+  for (const TensorInfo* tensor : tensors) {
+    Intact([&] { total = std::min<uint64_t>(total + tensor->fixed_bytes(), INT64_MAX); },
+           [](const Problem&) {});
+  }
+  return total;
+}
+
+Table ListTensors(const TensorStore& store, const Options& options) {
+  Table table{.columns = {{"name"},
+                          {"dtype"},
+                          {"shape"},
+                          {"size_bytes", Unit::kBytes, "size"},
+                          {"parts", Unit::kCount},
+                          {"variable"}}};
+  for (const TensorInfo* tensor : SelectedTensors(store, options))
+    table.rows.push_back(store.Describe(*tensor));
+  return table;
+}
+
+void CatTensors(const TensorStore& store, const std::optional<std::string>& name,
+                const Options& options, Sink& out) {
+  if (name) {
+    if (options.Has("select") || options.Has("exclude"))
+      throw Usage("give either a name or --select and --exclude");
+    return CatTensor(store, store.Resolve(*name), options, out);
+  }
+  for (const TensorInfo* tensor : SelectedTensors(store, options))
+    CatTensor(store, *tensor, options, out);
+}
+
+Findings TensorStats(const TensorStore& store, const Context& context) {
+  std::vector<const TensorInfo*> tensors = SelectedTensors(store, context.options);
+  std::erase_if(tensors, [](const TensorInfo* tensor) { return tensor->name == kObjectGraphName; });
+  const std::vector<NumberStats> totals = Measure(store, tensors);
+  Table table{.columns = NumberStats::Columns()};
+  Text not_finite{.tone = Tone::kBad};
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    const TensorInfo& tensor = *tensors[i];
+    Value row = Value::Object({{"name", tensor.name}, {"dtype", tensor.dtype->name}});
+    totals[i].AddTo(row);
+    row.Set("count", ElementCount(tensor.shape));
+    if (const std::optional<uint64_t> first = totals[i].first_not_finite()) {
+      const Shape index = Unflatten(*first, tensor.shape);
+      row.Set("first_not_finite", index);
+      not_finite.lines.push_back(fmt::format("{}: {} NaN and {} infinite, the first at {}",
+                                             TensorPlace(tensor.name), WithCommas(totals[i].nan()),
+                                             WithCommas(totals[i].inf()), ShapeText(index)));
+    }
+    table.rows.push_back(std::move(row));
+  }
+  Findings findings = Findings::Listing(std::move(table));
+  if (!context.options.Has("check-finite")) return findings;
+  findings.exit_status = not_finite.lines.empty() ? 0 : 1;
+  if (not_finite.lines.empty()) findings.Say("Every value is finite.", Tone::kGood);
+  return std::move(findings.Add(std::move(not_finite)));
+}
+
+std::vector<std::string> FindDamagedTensors(const TensorStore& store, const OnDamage& on_damage) {
+  const std::vector<const TensorInfo*> tensors = SelectedTensors(store, {});
+  std::vector<std::unique_ptr<Problem>> problems(tensors.size());
+  Progress progress("checking", TotalBytes(tensors));
+  ParallelFor(tensors.size(), [&](size_t i) {
+    Intact(
+        [&] {
+          store.Check(*tensors[i]);
+          progress.Advance(tensors[i]->fixed_bytes());
+        },
+        [&](const Problem& problem) { problems[i] = std::make_unique<Problem>(problem); });
+  });
+  std::vector<std::string> damaged;
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    if (!problems[i]) continue;
+    on_damage(*problems[i]);
+    damaged.push_back(tensors[i]->name);
+  }
+  return damaged;
+}
+
+Findings VerifyTensors(const TensorStore& store, const OnDamage& on_damage) {
+  const std::vector<std::string> damaged = FindDamagedTensors(store, on_damage);
+  Findings findings{.data =
+                        Value::Object({{"tensors", store.List().size()}, {"damaged", damaged}})};
+  findings.Say(fmt::format("Checked {}{}.", Counted(store.List().size(), "tensor"),
+                           damaged.empty() ? ""
+                                           : fmt::format(", of which {} cannot be read whole",
+                                                         WithCommas(damaged.size()))));
+  return findings;
+}
+
+}  // namespace tfdig

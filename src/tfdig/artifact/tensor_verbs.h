@@ -1,0 +1,30 @@
+// ls, cat, stats and verify for any kind that holds named tensors.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tfdig/artifact/context.h"
+#include "tfdig/base/findings.h"
+#include "tfdig/tensor/store.h"
+
+namespace tfdig {
+
+// What --select and --exclude keep. Throws if they keep nothing.
+std::vector<const TensorInfo*> SelectedTensors(const TensorStore& store, const Options& options);
+
+Table ListTensors(const TensorStore& store, const Options& options);
+void CatTensors(const TensorStore& store, const std::optional<std::string>& name,
+                const Options& options, Sink& out);
+Findings TensorStats(const TensorStore& store, const Context& context);
+
+// Checks every tensor, on every core, and returns the names of those that cannot be read whole.
+std::vector<std::string> FindDamagedTensors(const TensorStore& store, const OnDamage& on_damage);
+// The same, with the key "damaged".
+Findings VerifyTensors(const TensorStore& store, const OnDamage& on_damage);
+
+// Of the fixed-width tensors, for progress. It saturates, since a shape may be a lie.
+uint64_t TotalBytes(const std::vector<const TensorInfo*>& tensors);
+
+}  // namespace tfdig

@@ -1,0 +1,24 @@
+#include "tfdig/base/findings.h"
+
+namespace tfdig {
+
+Findings Findings::Listing(Table table) {
+  Findings findings;
+  findings.is_listing = true;
+  findings.Add(std::move(table));
+  return findings;
+}
+
+Findings& Findings::Add(Block block) {
+  view.push_back(std::move(block));
+  return *this;
+}
+
+Findings& Findings::Say(std::string line, Tone tone) {
+  const Text* last = view.empty() ? nullptr : std::get_if<Text>(&view.back());
+  if (last == nullptr || !last->title.empty() || last->tone != tone) Add(Text{.tone = tone});
+  std::get<Text>(view.back()).lines.push_back(std::move(line));
+  return *this;
+}
+
+}  // namespace tfdig

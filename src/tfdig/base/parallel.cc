@@ -1,0 +1,117 @@
+#include "tfdig/base/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <mutex>
+
+namespace tfdig {
+namespace {
+
+std::atomic<int> requested_threads = 0;
+
+struct PipelineItem {
+  Work work;
+  Finish finish;
+  std::exception_ptr error;
+};
+
+void RunInTurn(const std::function<Work()>& next) {
+  while (const Work work = next()) {
+    if (const Finish finish = work()) finish();
+  }
+}
+
+}  // namespace
+
+void SetThreadCount(int threads) {
+  static std::mutex mutex;
+  static tbb::global_control* limit = nullptr;  // never destroyed: workers may outlive statics
+  const std::lock_guard lock(mutex);
+  requested_threads = threads;
+  delete limit;
+  limit = threads > 0
+              ? new tbb::global_control(tbb::global_control::max_allowed_parallelism, threads)
+              : nullptr;
+}
+
+int ThreadCount() {
+  static const int cores = tbb::this_task_arena::max_concurrency();
+  const int requested = requested_threads;
+  return requested > 0 ? std::min(requested, cores) : cores;
+}
+
+void ParallelFor(size_t count, const std::function<void(size_t)>& work) {
+  if (count <= 1 || ThreadCount() == 1) {
+    for (size_t i = 0; i < count; ++i) work(i);
+    return;
+  }
+  std::atomic<size_t> next = 0;
+  std::mutex mutex;
+  std::exception_ptr error;
+  size_t error_index = count;  // the lowest wins, so that the error is the same on every run
+  const auto take_turns = [&](size_t /*worker*/) {
+    for (size_t i = 0; (i = next++) < count;) {
+      try {
+        work(i);
+      } catch (...) {
+        next = count;
+        const std::lock_guard lock(mutex);
+        if (i < error_index) error = std::current_exception();
+        error_index = std::min(error_index, i);
+      }
+    }
+  };
+  // Isolated, or a caller that waits here under a lock could steal work that wants the same lock.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(size_t{0}, std::min<size_t>(count, ThreadCount()), take_turns,
+                      tbb::simple_partitioner());
+  });
+  if (error) std::rethrow_exception(error);
+}
+
+void OrderedPipeline(const std::function<Work()>& next, size_t in_flight) {
+  if (ThreadCount() == 1) return RunInTurn(next);
+  using Item = std::shared_ptr<PipelineItem>;
+  std::atomic<bool> stopping = false;
+  std::exception_ptr error;
+  const auto guarded = [&stopping](PipelineItem& item, const auto& stage) {
+    try {
+      stage();
+    } catch (...) {
+      item.error = std::current_exception();
+      stopping = true;
+    }
+  };
+  const auto produce = [&](tbb::flow_control& flow) {
+    Item item = std::make_shared<PipelineItem>();
+    if (!stopping) guarded(*item, [&] { item->work = next(); });
+    if (!item->work && !item->error) flow.stop();
+    return item;
+  };
+  const auto process = [&](Item item) {
+    if (item->work) guarded(*item, [&] { item->finish = item->work(); });
+    return item;
+  };
+  const auto finish = [&](const Item& item) {
+    if (error) return;
+    if (item->finish) guarded(*item, item->finish);
+    error = item->error;
+  };
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_pipeline(
+        in_flight != 0 ? in_flight : 2 * ThreadCount(),
+        tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, produce) &
+            tbb::make_filter<Item, Item>(tbb::filter_mode::parallel, process) &
+            tbb::make_filter<Item, void>(tbb::filter_mode::serial_in_order, finish));
+  });
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace tfdig

@@ -1,0 +1,13 @@
+// What --help prints.
+#pragma once
+
+#include <string>
+
+#include "tfdig/artifact/family.h"
+
+namespace tfdig::cli {
+
+std::string GeneralHelp();
+std::string VerbHelp(const Verb& verb);
+
+}  // namespace tfdig::cli

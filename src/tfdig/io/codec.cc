@@ -1,0 +1,192 @@
+#include "tfdig/io/codec.h"
+
+#include <isa-l/igzip_lib.h>
+#include <snappy.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "tfdig/base/errors.h"
+#include "tfdig/base/strings.h"
+
+namespace tfdig {
+namespace {
+
+// Small enough to stay in cache until the consumer reads it.
+constexpr size_t kCodecPieceSize = 512 * kKiB;
+
+uint8_t* Unsigned(const char* data) { return reinterpret_cast<uint8_t*>(const_cast<char*>(data)); }
+
+class Inflater final : public Stream {
+ public:
+  Inflater(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size)
+      : input_(std::move(compressed)), wrapper_(wrapper), piece_size_(piece_size) {
+    StartMember();
+  }
+
+  Bytes Next() override {
+    const Buffer out(ended_ ? 0 : piece_size_);
+    size_t filled = 0;
+    while (filled == 0 && !ended_) filled = Step(out);
+    if (filled == 0 && fault_) throw Damaged(*std::exchange(fault_, std::nullopt));
+    return out.First(filled);
+  }
+
+ private:
+  bool is_gzip() const { return wrapper_ == DeflateWrapper::kGzip; }
+
+  void StartMember() {
+    isal_inflate_init(&state_);
+    state_.crc_flag = is_gzip() ? ISAL_GZIP : ISAL_ZLIB;
+    in_member_ = false;
+  }
+
+  size_t Step(const Buffer& out) {
+    if (state_.block_state == ISAL_BLOCK_FINISH && !NextMember()) return 0;
+    // ISA-L mishandles a header that arrives in parts, so it gets a good stretch at once.
+    const size_t held = input_.Peek(1).empty() ? 0 : WindowSize();
+    const std::string_view window = input_.Peek(held);
+    state_.next_in = Unsigned(window.data());
+    state_.avail_in = window.size();
+    state_.next_out = Unsigned(out.data());
+    state_.avail_out = out.size();
+    const int status = isal_inflate(&state_);
+    in_member_ = true;
+    input_.Skip(window.size() - state_.avail_in);
+    const size_t filled = out.size() - state_.avail_out;
+    if (status == ISAL_INCORRECT_CHECKSUM) {
+      Fail("fails its checksum");
+    } else if (status != ISAL_DECOMP_OK) {
+      Fail("is corrupt");
+    } else if (window.empty() && filled == 0 && state_.block_state != ISAL_BLOCK_FINISH) {
+      Fail("is truncated");
+    }
+    return filled;
+  }
+
+  size_t WindowSize() const { return in_member_ ? 32 * kKiB : 128 * kKiB; }
+
+  bool NextMember() {
+    // Tape and block tools pad with zeros, which gzip itself ignores.
+    while (input_.Peek(1) == std::string_view("\0", 1)) input_.Skip(1);
+    if (input_.AtEnd()) {
+      ended_ = true;
+    } else if (is_gzip() ? input_.Peek(1) == "\x1f" : (input_.Peek(1)[0] & 0x0f) == 8) {
+      StartMember();
+    } else {
+      Fail("is followed by other bytes");
+    }
+    return !ended_;
+  }
+
+  void Fail(std::string_view how) {
+    ended_ = true;
+    fault_ = Problem{.place = fmt::format("compressed byte {}", input_.offset()),
+                     .cause = fmt::format("the {} stream {}", is_gzip() ? "gzip" : "zlib", how)};
+  }
+
+  StreamReader input_;
+  DeflateWrapper wrapper_;
+  size_t piece_size_;
+  inflate_state state_{};
+  bool in_member_ = false;
+  bool ended_ = false;
+  std::optional<Problem> fault_;
+};
+
+class Deflater final : public Compressor {
+ public:
+  Deflater(Sink& out, DeflateWrapper wrapper) : out_(out) {
+    isal_deflate_init(&state_);
+    state_.level = 2;
+    state_.level_buf = Unsigned(tables_.data());
+    state_.level_buf_size = tables_.size();
+    state_.gzip_flag = wrapper == DeflateWrapper::kGzip ? IGZIP_GZIP : IGZIP_ZLIB;
+  }
+
+  void Write(std::string_view data) override {
+    // Whole pieces, since ISA-L is slow on small ones and the result then depends on no caller.
+    while (!data.empty()) {
+      const size_t n = std::min(data.size(), kPieceSize - pending_.size());
+      pending_.append(data.substr(0, n));
+      data.remove_prefix(n);
+      if (pending_.size() == kPieceSize) Compress();
+    }
+  }
+
+  void Finish() override {
+    state_.end_of_stream = 1;
+    Compress();
+  }
+
+ private:
+  static constexpr size_t kPieceSize = 64 * kKiB;
+
+  void Compress() {
+    state_.next_in = Unsigned(pending_.data());
+    state_.avail_in = pending_.size();
+    do {
+      state_.next_out = Unsigned(compressed_.data());
+      state_.avail_out = compressed_.size();
+      if (isal_deflate(&state_) != COMP_OK) throw Unsupported({.cause = "compression failed"});
+      out_.Write({compressed_.data(), compressed_.size() - state_.avail_out});
+    } while (state_.avail_in > 0 ||
+             (state_.end_of_stream != 0 && state_.internal_state.state != ZSTATE_END));
+    pending_.clear();
+  }
+
+  Sink& out_;
+  isal_zstream state_{};
+  Buffer tables_{ISAL_DEF_LVL2_DEFAULT};
+  Buffer compressed_{kPieceSize};
+  std::string pending_;
+};
+
+}  // namespace
+
+bool StartsLikeGzip(std::string_view head) { return head.starts_with("\x1f\x8b\x08"); }
+
+StreamPtr Inflate(StreamPtr compressed, DeflateWrapper wrapper) {
+  return std::make_unique<Inflater>(std::move(compressed), wrapper, kCodecPieceSize);
+}
+
+std::string InflateHead(std::string_view compressed, DeflateWrapper wrapper, size_t n) {
+  const auto inflater = std::make_unique<Inflater>(StreamOf(Bytes{compressed}), wrapper,
+                                                   std::clamp<size_t>(n, 1, kCodecPieceSize));
+  std::string head;
+  Intact(
+      [&] {
+        for (Bytes piece; head.size() < n && !(piece = inflater->Next()).empty();) {
+          head.append(piece.view.substr(0, n - head.size()));
+        }
+      },
+      [](const Problem&) {});
+  return head;
+}
+
+std::unique_ptr<Compressor> Deflate(Sink& out, DeflateWrapper wrapper) {
+  return std::make_unique<Deflater>(out, wrapper);
+}
+
+Bytes Unsnappy(std::string_view block) {
+  // At best, three bytes of snappy stand for 64.
+  constexpr size_t kGreatestRatio = 22;
+  size_t size = 0;
+  if (snappy::GetUncompressedLength(block.data(), block.size(), &size) &&
+      size / kGreatestRatio <= block.size()) {
+    CheckItemSize(size, "a snappy block");
+    const Buffer out(size);
+    if (snappy::RawUncompress(block.data(), block.size(), out.data())) return out.All();
+  }
+  throw Damaged({.cause = "a snappy block is corrupt"});
+}
+
+std::string Snappy(std::string_view data) {
+  if (data.size() > UINT32_MAX) throw Unsupported({.cause = "a snappy block holds 4 GiB at most"});
+  std::string block;
+  snappy::Compress(data.data(), data.size(), &block);
+  return block;
+}
+
+}  // namespace tfdig

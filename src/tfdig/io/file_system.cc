@@ -1,0 +1,39 @@
+#include "tfdig/io/file_system.h"
+
+#include "tfdig/base/errors.h"
+
+namespace tfdig {
+namespace {
+
+std::string_view WithoutFinalSlashes(std::string_view path) {
+  while (path.size() > 1 && path.back() == '/') path.remove_suffix(1);
+  return path;
+}
+
+}  // namespace
+
+std::string JoinPath(std::string_view folder, std::string_view name) {
+  if (folder.empty() || folder == ".") return std::string(name);
+  return std::string(folder).append(folder.ends_with('/') ? "" : "/").append(name);
+}
+
+std::string ParentPath(std::string_view path) {
+  path = WithoutFinalSlashes(path);
+  const size_t slash = path.rfind('/');
+  if (slash == std::string_view::npos) return ".";
+  return std::string(WithoutFinalSlashes(path.substr(0, slash + 1)));
+}
+
+std::string BaseName(std::string_view path) {
+  path = WithoutFinalSlashes(path);
+  return std::string(path.substr(path.rfind('/') + 1));
+}
+
+void RefuseLfsPointer(std::string_view head, std::string_view file) {
+  if (!head.starts_with("version https://git-lfs")) return;
+  throw Damaged({.file = std::string(file),
+                 .cause = "it is a Git LFS pointer, not the file itself",
+                 .way_out = "fetch the file with `git lfs pull`"});
+}
+
+}  // namespace tfdig

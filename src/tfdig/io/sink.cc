@@ -1,0 +1,114 @@
+#include "tfdig/io/sink.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <utility>
+
+#include "tfdig/base/errors.h"
+#include "tfdig/io/local_files.h"
+
+namespace tfdig {
+namespace {
+
+constexpr size_t kSinkBufferSize = 128 * kKiB;
+
+[[noreturn]] void ThrowWriteFailure(const std::string& name) {
+  if (errno == EPIPE) throw PipeClosed();
+  if (errno == EFAULT) {
+    throw Error(ErrorCode::kIo, {.file = name,
+                                 .cause = "an input shrank while it was being copied here",
+                                 .way_out = "try again when nothing is writing it"});
+  }
+  throw SystemError(name, "cannot write", errno);
+}
+
+std::string ScratchFolder() {
+  const char* chosen = std::getenv("TMPDIR");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
+int OpenScratch() {
+  std::string path = JoinPath(ScratchFolder(), "tfdig-XXXXXX");
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) {
+    throw SystemError(ScratchFolder(), "cannot make a scratch file (TMPDIR sets where)", errno);
+  }
+  unlink(path.c_str());
+  return descriptor;
+}
+
+}  // namespace
+
+void Sink::WriteAll(Stream& stream) {
+  for (Bytes piece; !(piece = stream.Next()).empty();) Write(piece.view);
+}
+
+FileSink::FileSink(int descriptor, std::string name)
+    : descriptor_(descriptor), name_(std::move(name)) {}
+
+FileSink::~FileSink() {
+  if (descriptor_ > STDERR_FILENO) close(descriptor_);
+}
+
+void FileSink::Write(std::string_view data) {
+  size_ += data.size();
+  if (buffer_.size() + data.size() > kSinkBufferSize) FileSink::Flush();
+  if (data.size() >= kSinkBufferSize) {
+    WriteThrough(data);
+  } else {
+    buffer_.append(data);
+  }
+}
+
+void FileSink::Flush() {
+  WriteThrough(buffer_);
+  buffer_.clear();
+}
+
+void FileSink::WriteThrough(std::string_view data) {
+  while (!data.empty()) {
+    const ssize_t written = write(descriptor_, data.data(), data.size());
+    if (written < 0 && errno != EINTR) ThrowWriteFailure(name_);
+    data.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+void FileSink::WriteAt(uint64_t offset, std::string_view data) {
+  for (size_t done = 0; done < data.size();) {
+    const ssize_t written =
+        pwrite(descriptor_, data.data() + done, data.size() - done, offset + done);
+    if (written < 0 && errno != EINTR) ThrowWriteFailure(name_);
+    done += std::max<ssize_t>(written, 0);
+  }
+}
+
+void FileSink::Reserve(uint64_t size) {
+  if (size == 0 || fallocate(descriptor_, 0, 0, size) == 0) return;
+  // Other failures mean only that this file system cannot reserve.
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) ThrowWriteFailure(name_);
+}
+
+void FileSink::Close() {
+  if (descriptor_ < 0) return;
+  FileSink::Flush();
+  std::string().swap(buffer_);
+  const int descriptor = std::exchange(descriptor_, -1);
+  if (descriptor > STDERR_FILENO && close(descriptor) != 0) ThrowWriteFailure(name_);
+}
+
+ScratchFile::ScratchFile() : FileSink(OpenScratch(), "a scratch file in " + ScratchFolder()) {}
+
+SourcePtr ScratchFile::AsSource(std::string name) {
+  Flush();
+  const int copy = fcntl(descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (copy < 0) throw SystemError(this->name(), "cannot read", errno);
+  // Safe to map: nothing else can shrink a file without a name.
+  return SourceOfDescriptor(copy, std::move(name), ReadMethod::kMap);
+}
+
+}  // namespace tfdig

@@ -1,0 +1,72 @@
+#include "tfdig/verbs/invocation.h"
+
+#include <algorithm>
+
+#include "tfdig/base/parallel.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/verbs/detect.h"
+#include "tfdig/verbs/flags.h"
+#include "tfdig/verbs/registry.h"
+
+namespace tfdig {
+namespace {
+
+void CheckArgumentCount(const Verb& verb, size_t count) {
+  size_t least = 0;
+  size_t most = 0;
+  for (const std::string_view word : Split(verb.arguments, ' ')) {
+    if (word.starts_with('-')) break;  // a flag that the verb needs
+    least += word.starts_with('[') ? 0 : 1;
+    most += word.find("...") != word.npos ? INT32_MAX : 1;
+  }
+  if (count >= least && count <= most) return;
+  throw Usage(fmt::format("`{}` takes {}, but was given {}", verb.name, verb.arguments,
+                          Counted(count, "argument")),
+              fmt::format("see `tfdig {} --help`", verb.name));
+}
+
+}  // namespace
+
+std::vector<ArtifactPtr> Invocation::OpenUnchecked(size_t first, size_t count) {
+  std::vector<ArtifactPtr> artifacts;
+  kinds_.clear();
+  inputs_.clear();
+  for (size_t i = first; i < first + count; ++i) {
+    const std::string& path = arguments_.at(i);
+    if (path == "-" && std::count(context_.inputs.begin(), context_.inputs.end(), path) > 0) {
+      throw Usage("standard input can be read only once");
+    }
+    context_.inputs.push_back(path);
+    Input& input = *inputs_.emplace_back(std::make_unique<Input>(context_.files, path, i - first));
+    At(input.name(), "", [&] {
+      kinds_.push_back(&DetectKind(input, context_.options));
+      artifacts.push_back(kinds_.back()->open(input, context_));
+    });
+    // One kind may open as another, as an event file does with --tag.
+    if (const Kind* opened = FindKind(artifacts.back()->kind())) kinds_.push_back(opened);
+  }
+  return artifacts;
+}
+
+void Invocation::CheckFlags(const std::vector<Flag>& more, std::string_view what) const {
+  RefuseStrayFlags(context_, kinds_, more, what);
+}
+
+std::vector<ArtifactPtr> Invocation::Open(size_t first, size_t count) {
+  std::vector<ArtifactPtr> artifacts = OpenUnchecked(first, count);
+  CheckFlags({},
+             artifacts.empty() ? "here" : fmt::format("to the kind {}", artifacts.front()->kind()));
+  return artifacts;
+}
+
+Findings RunVerb(Context& context, std::vector<std::string> arguments) {
+  const Verb* verb = FindVerb(context.verb);
+  if (verb == nullptr) throw Usage(fmt::format("there is no verb '{}'", context.verb));
+  CheckArgumentCount(*verb, arguments.size());
+  if (const auto threads = context.options.Integer("threads", 1, 4096)) SetThreadCount(*threads);
+  if (const auto size = context.options.Size("max-item-size")) SetMaxItemSize(*size);
+  Invocation call(context, std::move(arguments));
+  return verb->run(call);
+}
+
+}  // namespace tfdig
