@@ -1,0 +1,196 @@
+// The summaries of time.
+#include <algorithm>
+#include <map>
+
+#include "tfdig/base/errors.h"
+#include "tfdig/profile.h"
+#include "tfdig/profile/dataflow.h"
+#include "tfdig/profile/view.h"
+
+namespace tfdig::profile {
+namespace {
+
+// Wall and busy time, of events that arrive in event order.
+struct Coverage {
+  const Step* step = nullptr;
+  int64_t reach = 0;
+  int64_t wall = 0;
+  int64_t busy = 0;
+
+  void Add(const Step& of, const Run& run) {
+    if (step != &of) reach = run.start;
+    step = &of;
+    if (run.end() <= reach) return;
+    wall += run.end() - reach;
+    busy += run.end() - std::max(reach, run.start);
+    reach = run.end();
+  }
+};
+
+std::string_view ScopeOf(std::string_view node, size_t depth) {
+  size_t end = 0;
+  size_t slash = node.find('/');
+  for (; depth > 0 && slash != std::string_view::npos; --depth) {
+    end = slash;
+    slash = node.find('/', slash + 1);
+  }
+  return end == 0 ? "(none)" : node.substr(0, end);
+}
+
+// Numbers the groups across steps, each of which has names of its own.
+class GroupIndex {
+ public:
+  explicit GroupIndex(const Grouping& grouping) : grouping_(grouping) {}
+
+  const Names& names() const { return names_; }
+
+  NameId Of(const Step& step, const Run& run) {
+    if (step_ != &step) group_of_.assign(step.names.size(), kNone);
+    step_ = &step;
+    NameId id = run.node;
+    if (grouping_.key == Key::kOp) id = run.op;
+    if (grouping_.key == Key::kDevice) id = step.tracks[run.track].device;
+    if (group_of_[id] == kNone)
+      group_of_[id] = names_.Add(GroupNameOf(step.EventOf(run), grouping_));
+    return group_of_[id];
+  }
+
+ private:
+  Grouping grouping_;
+  Names names_;
+  const Step* step_ = nullptr;
+  std::vector<NameId> group_of_;
+};
+
+}  // namespace
+
+std::string_view GroupNameOf(const Event& event, const Grouping& grouping) {
+  if (grouping.key == Key::kScope) return ScopeOf(event.node, grouping.scope_depth);
+  if (grouping.key == Key::kDevice) return event.device;
+  return grouping.key == Key::kOp ? event.op : event.node;
+}
+
+Timeline Timeline::Filtered(const Filter& filter) const { return view_->Filtered(filter); }
+
+Summary Timeline::Summarize() const {
+  Summary summary{.format = view_->recording().format, .steps = view_->steps().size()};
+  for (const Step& step : view_->steps()) summary.records += step.records;
+  Coverage coverage;
+  GroupIndex devices({Key::kDevice});
+  view_->ForEachEvent([&](const Step& step, const Run& run) {
+    ++summary.events;
+    coverage.Add(step, run);
+    devices.Of(step, run);
+  });
+  summary.devices = devices.names().size();
+  summary.wall_ps = coverage.wall;
+  summary.busy_ps = coverage.busy;
+  return summary;
+}
+
+std::vector<Event> Timeline::Events() const {
+  std::vector<Event> events;
+  view_->ForEachEvent(
+      [&](const Step& step, const Run& run) { events.push_back(step.EventOf(run)); });
+  return events;
+}
+
+std::vector<Group> Timeline::Groups(const Grouping& grouping) const {
+  GroupIndex index(grouping);
+  std::vector<Group> groups;
+  std::vector<Coverage> coverages;
+  view_->ForEachEvent([&](const Step& step, const Run& run) {
+    const NameId id = index.Of(step, run);
+    if (id == groups.size()) {
+      groups.push_back({std::string(index.names()[id]), std::string(step.names[run.op])});
+      coverages.emplace_back();
+    }
+    Group& group = groups[id];
+    ++group.count;
+    group.total_ps += run.duration;
+    group.self_ps += run.self;
+    group.max_ps = std::max(group.max_ps, run.duration);
+    if (step.tracks[run.track].accelerator) group.accelerator_ps += run.self;
+    group.output_bytes = SaturatingAdd(group.output_bytes, run.output_bytes);
+    coverages[id].Add(step, run);
+    group.wall_ps = coverages[id].wall;
+    group.busy_ps = coverages[id].busy;
+  });
+  std::sort(groups.begin(), groups.end(), [](const Group& a, const Group& b) {
+    return a.self_ps != b.self_ps ? a.self_ps > b.self_ps : a.name < b.name;
+  });
+  return groups;
+}
+
+std::vector<Event> Timeline::CriticalPath() const {
+  std::vector<Event> path;
+  for (const Step& step : view_->steps()) {
+    for (const uint32_t i :
+         At(view_->recording().name, "", [&] { return FindCriticalPath(step); })) {
+      if (view_->Keeps(step, step.runs[i])) path.push_back(step.EventOf(step.runs[i]));
+    }
+  }
+  return path;
+}
+
+std::vector<Gap> Timeline::IdleGaps(size_t most) const {
+  bool has_accelerator = false;
+  view_->ForEachEvent([&](const Step& step, const Run& run) {
+    has_accelerator |= step.tracks[run.track].accelerator;
+  });
+  struct Reach {
+    const Step* step = nullptr;
+    const Run* run = nullptr;  // that ends last so far
+  };
+  GroupIndex devices({Key::kDevice});
+  std::vector<Reach> reaches;
+  std::multimap<int64_t, Gap, std::greater<>> longest;
+  view_->ForEachEvent([&](const Step& step, const Run& run) {
+    const Track& track = step.tracks[run.track];
+    // A list of copies is idle whenever there is nothing to copy, which is no loss.
+    if (track.accelerator != has_accelerator || step.DeviceOf(run).ends_with("/memcpy")) return;
+    const NameId device = devices.Of(step, run);
+    reaches.resize(devices.names().size());
+    Reach& reach = reaches[device];
+    const int64_t idle = reach.step == &step ? run.start - reach.run->end() : 0;
+    if (idle > 0 && (longest.size() < most || (most > 0 && idle > longest.rbegin()->first))) {
+      longest.emplace(idle,
+                      Gap{step.EventOf(*reach.run), step.EventOf(run), run.start - idle, idle});
+      if (longest.size() > most) longest.erase(std::prev(longest.end()));
+    }
+    if (reach.step != &step || run.end() >= reach.run->end()) reach = {&step, &run};
+  });
+  std::vector<Gap> gaps;
+  gaps.reserve(longest.size());
+  for (const auto& entry : longest) gaps.push_back(entry.second);
+  return gaps;
+}
+
+std::vector<Change> Compare(const Timeline& a, const Timeline& b, const Grouping& grouping,
+                            double threshold_percent) {
+  const std::vector<Group> before = a.Groups(grouping);
+  const std::vector<Group> after = b.Groups(grouping);
+  Names names;
+  std::vector<Change> changes;
+  for (const Group& group : before) {
+    names.Add(group.name);
+    changes.push_back({.name = group.name, .a_count = group.count, .a_ps = group.self_ps});
+  }
+  for (const Group& group : after) {
+    const NameId id = names.Add(group.name);
+    if (id == changes.size()) changes.push_back({.name = group.name});
+    changes[id].b_count = group.count;
+    changes[id].b_ps = group.self_ps;
+  }
+  const auto move = [](const Change& change) { return std::abs(change.b_ps - change.a_ps); };
+  std::erase_if(changes, [&](const Change& change) {
+    return change.a_count == change.b_count &&
+           100.0L * move(change) <= static_cast<long double>(threshold_percent) * change.a_ps;
+  });
+  std::sort(changes.begin(), changes.end(), [&](const Change& x, const Change& y) {
+    return move(x) != move(y) ? move(x) > move(y) : x.name < y.name;
+  });
+  return changes;
+}
+
+}  // namespace tfdig::profile

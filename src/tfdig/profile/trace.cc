@@ -1,0 +1,227 @@
+// Laying a timeline out as a Chrome trace.
+#include <algorithm>
+#include <map>
+#include <span>
+#include <tuple>
+
+#include "tfdig/base/errors.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/profile/dataflow.h"
+#include "tfdig/profile/exports.h"
+#include "tfdig/profile/lanes.h"
+#include "tfdig/profile/step_stats.h"
+#include "tfdig/profile/trace_text.h"
+#include "tfdig/profile/view.h"
+
+namespace tfdig::profile {
+namespace {
+
+struct Level {
+  int64_t time;
+  int64_t bytes;
+};
+using Counters = std::map<std::string, std::vector<Level>>;
+
+Counters RecordedLevels(const Step& step) {
+  Counters counters;
+  for (const auto& [name, changes] : step.allocators) {
+    std::vector<Level>& levels = counters[name];
+    for (const Allocation& change : changes) levels.push_back({change.time, change.level});
+  }
+  return counters;
+}
+
+// For a StepStats without allocation records: each output lives until its last reader ends.
+Counters EstimatedLevels(const Step& step, const std::vector<Edge>& edges) {
+  std::vector<int64_t> last_use(step.runs.size());
+  for (const Edge& edge : edges) {
+    if (!edge.is_control)
+      last_use[edge.from] = std::max(last_use[edge.from], step.runs[edge.to].end());
+  }
+  // Both lists are all but sorted already, so they are sorted apart and then merged.
+  std::map<std::string_view, std::pair<std::vector<Level>, std::vector<Level>>> changes;
+  for (size_t i = 0; i < step.runs.size(); ++i) {
+    const Run& run = step.runs[i];
+    if (run.output_bytes <= 0) continue;
+    for (const NodeOutput& output : OutputsOf(run.record)) {
+      if (output.requested_bytes <= 0) continue;
+      auto& [made, freed] = changes[output.allocator];
+      made.push_back({run.start, output.requested_bytes});
+      freed.push_back({std::max(last_use[i], run.end()), -output.requested_bytes});
+    }
+  }
+  Counters counters;
+  for (auto& [allocator, lists] : changes) {
+    auto& [made, freed] = lists;
+    std::ranges::stable_sort(freed, {}, &Level::time);
+    std::vector<Level>& levels = counters[fmt::format("{} (estimated)", allocator)];
+    levels.resize(2 * made.size());
+    std::ranges::merge(made, freed, levels.begin(), {}, &Level::time, &Level::time);
+    int64_t total = 0;
+    for (Level& level : levels) level.bytes = total = SaturatingAdd(total, level.bytes);
+  }
+  return counters;
+}
+
+class TraceWriter {
+ public:
+  TraceWriter(const View& view, const TraceOptions& options, Sink& out)
+      : view_(view),
+        options_(options),
+        out_(out),
+        is_xspace_(view.recording().format == Format::kXSpace),
+        draws_others_(is_xspace_ || options.all_lists) {}
+
+  TraceCounts Write() {
+    out_.Write(R"({"displayTimeUnit":"ns","traceEvents":[)");
+    // Steps follow each other without the time between them, which may be hours.
+    int64_t offset = 0;
+    for (const Step& step : view_.steps()) {
+      begin_ = draws_others_ ? step.first : 0;
+      end_ = draws_others_ ? step.last : 0;
+      for (const Run& run : step.runs) end_ = std::max(end_, run.end());
+      shift_ = offset - begin_;
+      WriteStep(step);
+      offset = end_ + shift_;
+    }
+    out_.Write("\n]}\n");
+    return counts_;
+  }
+
+ private:
+  void WriteStep(const Step& step) {
+    counts_.unplaced += step.unplaced;
+    rows_of_records_.assign(step.records, {});
+    const std::vector<std::vector<const Run*>> tracks = SlicesByTrack(step);
+    for (uint32_t track = 0; track < tracks.size(); ++track) WriteTrack(step, track, tracks[track]);
+    const bool estimates = options_.memory && !is_xspace_ && step.allocators.empty();
+    const std::vector<Edge> edges =
+        options_.arrows || estimates ? FindEdges(step) : std::vector<Edge>();
+    if (options_.arrows) WriteArrows(step, edges);
+    if (!options_.memory) return;
+    for (const auto& [name, levels] :
+         estimates ? EstimatedLevels(step, edges) : RecordedLevels(step)) {
+      WriteCounter(name, levels);
+    }
+  }
+
+  std::vector<std::vector<const Run*>> SlicesByTrack(const Step& step) {
+    std::vector<std::vector<const Run*>> tracks(step.tracks.size());
+    for (const std::vector<Run>* runs : {&step.runs, &step.others}) {
+      for (const Run& run : *runs) {
+        if (!view_.Keeps(step, run)) continue;
+        if (run.counted || draws_others_) {
+          tracks[run.track].push_back(&run);
+        } else {
+          ++counts_.repeats;
+        }
+      }
+    }
+    if (is_xspace_) {
+      for (std::vector<const Run*>& runs : tracks) std::sort(runs.begin(), runs.end(), NestsBefore);
+    }
+    return tracks;
+  }
+
+  void WriteTrack(const Step& step, uint32_t index, const std::vector<const Run*>& runs) {
+    const std::vector<uint32_t> lanes = DealLanes(runs, step.tracks[index].nests);
+    std::vector<TraceRow> rows;
+    for (size_t i = 0; i < runs.size(); ++i) {
+      while (rows.size() <= lanes[i]) rows.push_back(RowOf(step, index, rows.size()));
+      rows_of_records_[runs[i]->position] = rows[lanes[i]];
+    }
+    const bool with_step = view_.steps().size() > 1;
+    counts_.slices += runs.size();
+    const auto append = [&](std::string& text, size_t i) {
+      AppendSlice(text, step, *runs[i], rows[lanes[i]], shift_, with_step);
+    };
+    WriteEach(runs.size(), append, out_);
+  }
+
+  void WriteArrows(const Step& step, std::vector<Edge> edges) {
+    const auto row = [&](uint32_t run) { return rows_of_records_[step.runs[run].position]; };
+    // An arrow along one lane would only clutter it.
+    std::erase_if(edges, [&](const Edge& edge) {
+      const uint32_t from = row(edge.from).tid;
+      const uint32_t to = row(edge.to).tid;
+      return from == 0 || to == 0 || from == to;
+    });
+    const auto append = [&](std::string& text, size_t i) {
+      const Run& from = step.runs[edges[i].from];
+      const Run& to = step.runs[edges[i].to];
+      const int64_t leaves = std::clamp(from.end() - kPicosPerNano, from.start, to.start);
+      AppendArrow(text, counts_.arrows + i + 1, step.names[from.node], edges[i].is_control,
+                  {row(edges[i].from), leaves + shift_}, {row(edges[i].to), to.start + shift_});
+    };
+    WriteEach(edges.size(), append, out_);
+    counts_.arrows += edges.size();
+  }
+
+  void WriteCounter(const std::string& name, std::span<const Level> levels) {
+    const auto count_before = [&](int64_t time) -> size_t {
+      return std::ranges::lower_bound(levels, time, {}, &Level::time) - levels.begin();
+    };
+    // The level at which the window opens was set before it.
+    const size_t first = std::max<size_t>(count_before(view_.window_start()), 1) - 1;
+    const size_t end = count_before(view_.window_end());
+    if (first >= end) return;
+    const uint32_t pid = ProcessOf("Allocators");
+    const auto append = [&](std::string& text, size_t i) {
+      const Level& level = levels[first + i];
+      const int64_t time = std::clamp(std::max(level.time, view_.window_start()), begin_, end_);
+      AppendCounter(text, pid, name, time + shift_, level.bytes);
+    };
+    WriteEach(end - first, append, out_);
+    counts_.counters += end - first;
+  }
+
+  uint32_t ProcessOf(std::string_view name) {
+    const auto [entry, is_new] = pids_.try_emplace(name, pids_.size() + 1);
+    if (is_new) WriteRowName({entry->second, 0}, name);
+    return entry->second;
+  }
+
+  // The steps of a series share the lanes of a device.
+  TraceRow RowOf(const Step& step, uint32_t index, size_t lane) {
+    const Track& track = step.tracks[index];
+    const uint32_t pid = ProcessOf(step.names[track.device]);
+    const auto [entry, is_new] =
+        tids_.try_emplace({pid, is_xspace_ ? index : 0, lane}, tids_.size() + 1);
+    const TraceRow row{pid, entry->second};
+    if (is_new && !is_xspace_) WriteRowName(row, fmt::format("lane {}", lane + 1));
+    if (is_new && is_xspace_) {
+      WriteRowName(row, lane == 0 ? track.line : fmt::format("{} ({})", track.line, lane + 1));
+    }
+    return row;
+  }
+
+  void WriteRowName(TraceRow row, std::string_view name) {
+    std::string text;
+    AppendRowName(text, row, name);
+    // The first process's name opens the list, and so needs no comma.
+    out_.Write(std::string_view(text).substr(row.pid == 1 && row.tid == 0 ? 1 : 0));
+  }
+
+  const View& view_;
+  TraceOptions options_;
+  Sink& out_;
+  bool is_xspace_;
+  bool draws_others_;
+  TraceCounts counts_;
+  std::map<std::string_view, uint32_t> pids_;
+  std::map<std::tuple<uint32_t, uint32_t, size_t>, uint32_t> tids_;
+  // Of the current step:
+  int64_t begin_ = 0;
+  int64_t end_ = 0;
+  int64_t shift_ = 0;
+  std::vector<TraceRow> rows_of_records_;  // a tid of 0 where none is drawn
+};
+
+}  // namespace
+
+TraceCounts WriteTrace(const Timeline& timeline, const TraceOptions& options, Sink& out) {
+  const View& view = View::Of(timeline);
+  return At(view.recording().name, "", [&] { return TraceWriter(view, options, out).Write(); });
+}
+
+}  // namespace tfdig::profile
