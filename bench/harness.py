@@ -82,4 +82,12 @@ def measure(job: Job, program: str) -> list[str]:
     else:
         ours, peak = best_seconds(job.ours), ""
     shutil.rmtree(OUT)
-    return [job.name, job.peer_name, f"{peer:.3f}", f"{ours:.4f}", f"{peer / ours:.1f}x", floor, peak]
+    return [
+        job.name,
+        job.peer_name,
+        f"{peer:.3f}",
+        f"{ours:.4f}",
+        f"{peer / ours:.1f}x",
+        floor,
+        peak,
+    ]

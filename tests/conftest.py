@@ -13,7 +13,9 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="also the suites that need Java or Chromium")
+    parser.addoption(
+        "--all", action="store_true", help="also the suites that need Java or Chromium"
+    )
 
 
 def pytest_collection_modifyitems(config, items):

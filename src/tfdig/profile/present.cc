@@ -87,7 +87,8 @@ Table GapTable(const std::vector<Gap>& gaps, const Summary& summary) {
 
 std::string TensorText(const LiveTensor& tensor) {
   const std::string shape = tensor.shape ? ShapeText(*tensor.shape) : "";
-  return tensor.dtype.empty() && shape.empty() ? "scratch" : tensor.dtype + shape;
+  if (!tensor.dtype.empty() || !shape.empty()) return tensor.dtype + shape;
+  return tensor.node.empty() ? "(outside any op)" : "scratch";
 }
 
 // Returns the allocator's member of the JSON.
