@@ -1,0 +1,41 @@
+// Runs a trace through the BFC allocator, on a device that has only addresses.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "tfdig/bfc_allocator.h"
+#include "tfdig/memory/heap.h"
+#include "tfdig/memory/replay/trace.h"
+
+namespace tfdig::memory {
+
+struct ReplayOptions {
+  BfcOptions allocator;
+  uint64_t device_memory = UINT64_MAX;  // the device refuses what would take the pool above it
+};
+
+struct Placement {
+  size_t allocation = 0;  // in the trace
+  uint64_t region = 0;    // numbered from 0 as they are made
+  uint64_t offset = 0;
+  uint64_t size = 0;
+};
+
+struct Replayed {
+  BfcStats stats;
+  std::optional<size_t> failure;  // the operation that did not fit, at which the replay stopped
+  std::vector<Placement> placements;
+  // After the failure, with its request, or else at the first peak. A chunk is named by its
+  // operation, or by its id if the trace names no allocator.
+  Heap heap;
+};
+
+Replayed Replay(const Trace& trace, const ReplayOptions& options);
+
+// The smallest multiple of `step` at which the trace fits. A larger limit may fail again, so each
+// is tried in turn. The limit in `options` is ignored.
+uint64_t FindSmallestLimit(const Trace& trace, const BfcOptions& options, uint64_t step);
+
+}  // namespace tfdig::memory
