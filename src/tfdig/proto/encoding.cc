@@ -3,7 +3,6 @@
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/stubs/logging.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
 #include <climits>
@@ -11,7 +10,9 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/text.h"
+#include "tfdig/proto/canonical.h"
 #include "tfdig/proto/fields.h"
+#include "tfdig/proto/json_writer.h"
 #include "tfdig/proto/readers.h"
 #include "tfdig/proto/text_writer.h"
 #include "tfdig/proto/wire_fault.h"
@@ -148,25 +149,26 @@ void ParseMessage(const Bytes& bytes, Encoding encoding, Message& message, std::
     const Bytes text = DecodeText(bytes);
     CheckMessageSize(text.size(), file);
     if (encoding == Encoding::kText) return ReadText(text.view, message, skipped);
-    message.Clear();
-    google::protobuf::util::JsonParseOptions options;
-    const auto status =
-        google::protobuf::util::JsonStringToMessage({text.data(), text.size()}, &message, options);
-    if (!status.ok()) throw Damaged({.cause = std::string(status.message())});
+    ReadJson(text.view, message, skipped);
   });
 }
 
-std::string SerializeBinary(const Message& message) {
+std::string CanonicalBytes(const Message& message) {
   const size_t size = message.ByteSizeLong();
   CheckMessageSize(size, "");
   std::string bytes(size, '\0');
-  met_bad_utf8 = false;
   {
     google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(size));
     google::protobuf::io::CodedOutputStream coded(&array);
     coded.SetSerializationDeterministic(true);
     message.SerializeWithCachedSizes(&coded);
   }
+  return bytes;
+}
+
+std::string SerializeBinary(const Message& message) {
+  met_bad_utf8 = false;
+  std::string bytes = CanonicalBytes(message);
   if (const auto path = met_bad_utf8 ? FindBadUtf8(message) : std::nullopt) {
     throw Unsupported({.place = *path,
                        .cause = "the string is not valid UTF-8, so no reader would take the " +
@@ -178,12 +180,7 @@ std::string SerializeBinary(const Message& message) {
 void WriteMessage(const Message& message, Encoding encoding, Sink& out) {
   if (encoding == Encoding::kBinary) return out.Write(SerializeBinary(message));
   if (encoding == Encoding::kText) return WriteText(message, out);
-  google::protobuf::util::JsonPrintOptions options;
-  options.add_whitespace = true;
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
-  if (!status.ok()) throw Unsupported({.cause = std::string(status.message())});
-  out.Write(json);
+  WriteJson(message, JsonLayout::kIndented, out);
 }
 
 }  // namespace tfdig

@@ -98,6 +98,40 @@ std::vector<const Message*> SortedEntries(const Message& message, const FieldDes
   return entries;
 }
 
+std::string TypeName(const FieldDescriptor& field) {
+  if (field.is_map()) {
+    return fmt::format("map<{}, {}>", TypeName(*field.message_type()->map_key()),
+                       TypeName(*field.message_type()->map_value()));
+  }
+  const std::string label = field.is_repeated() ? "repeated " : "";
+  if (field.message_type() != nullptr) return label + field.message_type()->full_name();
+  if (field.enum_type() != nullptr) return label + field.enum_type()->full_name();
+  return label + field.type_name();
+}
+
+bool IsAny(const Descriptor& type) {
+  return type.well_known_type() == Descriptor::WELLKNOWNTYPE_ANY;
+}
+
+bool IsWrapper(const Descriptor& type) {
+  return type.well_known_type() >= Descriptor::WELLKNOWNTYPE_DOUBLEVALUE &&
+         type.well_known_type() <= Descriptor::WELLKNOWNTYPE_BOOLVALUE;
+}
+
+std::unique_ptr<Message> NewAnyContent(std::string_view type_url) {
+  const std::string name(type_url.substr(type_url.rfind('/') + 1));
+  if (!name.starts_with("tensorflow.")) return nullptr;
+  const auto* type =
+      google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(name);
+  if (type == nullptr || type->map_key() != nullptr) return nullptr;
+  return NewMessage(*type);
+}
+
+std::unique_ptr<Message> NewMessage(const Descriptor& type) {
+  return std::unique_ptr<Message>(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(&type)->New());
+}
+
 std::optional<std::string_view> PresentSpelling(std::string_view old_word) {
   if (old_word == "graph_fingerprint") return "graph_hash";
   if (old_word == "experimental_compile") return "jit_compile";

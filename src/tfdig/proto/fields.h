@@ -4,6 +4,7 @@
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,6 +49,18 @@ FieldValue ValueOf(const Message& entry);
 bool KeyIsLess(const Message& entry, const Message& other);
 // The entries of a map by rising key, each key once.
 std::vector<const Message*> SortedEntries(const Message& message, const FieldDescriptor& map);
+
+// Such as "int64", "repeated tensorflow.NodeDef" or "map<string, string>".
+std::string TypeName(const FieldDescriptor& field);
+
+// An empty message of a generated type.
+std::unique_ptr<Message> NewMessage(const Descriptor& type);
+
+bool IsAny(const Descriptor& type);
+// Such as BoolValue, which JSON spells as its one field.
+bool IsWrapper(const Descriptor& type);
+// An empty message of the TensorFlow type that an Any names, or null if the program has none.
+std::unique_ptr<Message> NewAnyContent(std::string_view type_url);
 
 // What an earlier TensorFlow called a field or an enum value, as the present name or number.
 std::optional<std::string_view> PresentSpelling(std::string_view old_word);

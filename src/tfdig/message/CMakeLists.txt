@@ -1,0 +1,1 @@
+tfdig_layer(message USES artifact)
