@@ -1,0 +1,30 @@
+# `cmake --install`: the component `command`, and the component `library` for find_package(tfdig).
+# Include it after every layer.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+get_property(layers GLOBAL PROPERTY TFDIG_LAYERS)
+list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+add_library(tfdig_library STATIC ${objects})
+add_dependencies(tfdig_library ${layers})
+set_target_properties(tfdig_library PROPERTIES OUTPUT_NAME tfdig EXPORT_NAME tfdig
+                                               LINKER_LANGUAGE CXX)
+target_compile_features(tfdig_library INTERFACE cxx_std_20)
+if(TFDIG_SANITIZE)
+  target_compile_options(tfdig_library INTERFACE -fsanitize=${TFDIG_SANITIZE})
+  target_link_options(tfdig_library INTERFACE -fsanitize=${TFDIG_SANITIZE})
+endif()
+
+install(TARGETS tfdig_command COMPONENT command)
+install(TARGETS tfdig_library EXPORT tfdig-targets COMPONENT library
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tfdig ${PROJECT_BINARY_DIR}/generated/tfdig
+        TYPE INCLUDE COMPONENT library FILES_MATCHING PATTERN "*.h")
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/tfdig)
+install(EXPORT tfdig-targets NAMESPACE tfdig:: DESTINATION ${package} COMPONENT library)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/tfdig-config.cmake.in package/tfdig-config.cmake @ONLY)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/tfdig-config-version.cmake
+                                 COMPATIBILITY SameMajorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package} COMPONENT library)
