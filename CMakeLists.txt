@@ -15,9 +15,10 @@ if(TFDIG_TESTS)
 endif()
 # Lowest first: a layer may use only those before it.
 foreach(layer base io render proto tensor artifact testing
-              checkpoint dataset profile memory graph verbs cli)
+              checkpoint dataset profile memory graph message verbs cli)
   add_subdirectory(src/tfdig/${layer})
 endforeach()
+include(cmake/Install.cmake)
 if(TFDIG_TESTS)
   add_subdirectory(bench)
 endif()

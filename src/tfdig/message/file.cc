@@ -85,7 +85,8 @@ class ValuePrinter {
   }
 
   void Print(const Message& message, bool is_one_of_many) {
-    if (is_raw_) return Raw(SerializeBinary(message));
+    if (is_raw_ && is_one_of_many) return Raw(SerializeBinary(message));
+    if (is_raw_) return WriteMessage(message, Encoding::kBinary, out_);
     unknown.Add(message);
     if (is_json_) return WriteInStream(message, Encoding::kJson, out_);
     is_one_of_many ? WriteInStream(message, Encoding::kText, out_) : WriteText(message, out_);

@@ -6,6 +6,7 @@
 #include "tfdig/dataset/family.h"
 #include "tfdig/graph/family.h"
 #include "tfdig/memory/family.h"
+#include "tfdig/message/family.h"
 #include "tfdig/profile/family.h"
 #include "tfdig/verbs/common_verbs.h"
 
@@ -27,6 +28,8 @@ std::vector<Family> AllFamilies() {
       graph::MakeFamily(),
 
       checkpoint::MakeFamily(),
+
+      message::MakeFamily(),
   };
 }
 
