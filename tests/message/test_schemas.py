@@ -3,8 +3,9 @@
 from google.protobuf import descriptor_pb2
 
 
-def is_packed(field):
-    return field.is_repeated and field.is_packed
+def oneof_members(field):
+    """No encoding holds a oneof's name, and TensorFlow changes those between releases."""
+    return field.containing_oneof and sorted(f.number for f in field.containing_oneof.fields)
 
 
 def field_facts(field):
@@ -15,9 +16,9 @@ def field_facts(field):
         "type": field.type,
         "target": message_facts(target) if is_map else target and target.full_name,
         "repeated": field.is_repeated,
-        "packed": is_packed(field),
+        "packed": field.is_repeated and field.is_packed,
         "presence": field.has_presence,
-        "oneof": field.containing_oneof and field.containing_oneof.name,
+        "oneof": oneof_members(field),
         "json_name": field.json_name,
         "default": field.default_value,
     }
