@@ -42,7 +42,10 @@ class JsonHandler : public nlohmann::json_sax<nlohmann::json> {
   bool number_unsigned(uint64_t n) final {
     return Scalar({JsonScalar::kNumber, std::to_string(n)});
   }
-  bool number_float(double, const std::string& text) final {
+  bool number_float(double, const std::string& local_text) final {
+    // The parser spells the decimal point as the locale does.
+    std::string text = local_text;
+    std::ranges::replace(text, ',', '.');
     return Scalar({JsonScalar::kNumber, text});
   }
   bool string(std::string& text) final { return Scalar({JsonScalar::kString, text}); }

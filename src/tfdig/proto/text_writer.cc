@@ -127,8 +127,13 @@ class TextWriter {
 
   void Map(const Message& message, const FieldDescriptor& map) {
     std::vector<const Message*> entries = SortedEntries(message, map);
-    if (map.message_type()->map_key()->type() == FieldDescriptor::TYPE_STRING) {
+    const FieldDescriptor::CppType key_type = map.message_type()->map_key()->cpp_type();
+    if (key_type == FieldDescriptor::CPPTYPE_STRING) {
       std::ranges::sort(entries, ComesFirstInPython);
+    } else if (key_type == FieldDescriptor::CPPTYPE_INT64) {
+      // Python orders these as unsigned.
+      std::ranges::stable_partition(
+          entries, [](const Message* entry) { return KeyOf(*entry).Signed() >= 0; });
     }
     for (const Message* entry : entries) {
       Open(map);

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -75,8 +76,12 @@ public class Peer {
   static Message fill(Message.Builder builder) {
     for (FieldDescriptor field : builder.getDescriptorForType().getFields()) {
       if (field.isRepeated()) {
+        var keys = new HashSet<Object>();
         for (int n = RANDOM.nextInt(4); n > 0; n--) {
-          builder.addRepeatedField(field, value(builder, field));
+          Object value = value(builder, field);
+          if (!field.isMapField() || keys.add(keyOf((Message) value))) {
+            builder.addRepeatedField(field, value);
+          }
         }
       } else if (RANDOM.nextInt(4) > 0) {
         builder.setField(field, value(builder, field));
@@ -86,6 +91,10 @@ public class Peer {
       builder.setUnknownFields(UnknownFieldSet.newBuilder().mergeVarintField(999, 7).build());
     }
     return builder.build();
+  }
+
+  static Object keyOf(Message entry) {
+    return entry.getField(entry.getDescriptorForType().findFieldByName("key"));
   }
 
   static Object value(Message.Builder owner, FieldDescriptor field) {
@@ -116,8 +125,8 @@ public class Peer {
         String step = path + "." + field.getName();
         if (field.isMapField()) {
           Message entry = (Message) values.get(i);
-          List<FieldDescriptor> parts = field.getMessageType().getFields();
-          line(step + "." + spell(entry.getField(parts.get(0))), spell(entry.getField(parts.get(1))));
+          Object value = entry.getField(field.getMessageType().findFieldByName("value"));
+          line(step + "." + spell(keyOf(entry)), spell(value));
         } else if (values.get(i) instanceof Message child) {
           describe(child, step + "." + i);
         } else {
