@@ -157,6 +157,8 @@ ANY = "[type.googleapis.com/google.protobuf.Any] {"
         ("StepStats", '{"devStats": [null]}', ["null"]),
         ("StepStats", "{}\n{}", ["line 2", "not valid JSON"]),
         ("SnapShot", '{"size": 1, "size": 2}', ["twice"]),
+        ("SnapShot", '```json\n{"size": 1}\n```\n', ["'```json' starts no message"]),
+        ("SnapShot", '[{"size": 1}]', ["starts no message"]),
         ("SnapShot", '{"size": 1.5}', ["1.5"]),
         ("SnapShot", '{"size": 9223372036854775808}', ["int64"]),
         ("SnapShot", '{"actionCount": -1}', ["uint64"]),
@@ -230,6 +232,7 @@ def test_the_encoding_can_be_given(tfdig, file):
 
 def test_an_empty_file_is_an_empty_message_or_stream(tfdig, file):
     assert tfdig.json("cat", file(""), *SLICE) == {}
+    assert "is empty" in tfdig("cat", file(""), *SLICE).err
     assert tfdig.json("show", file(""), *STEPS)["messages"] == 0
 
 

@@ -29,7 +29,7 @@ FileFormat FormatOf(Input& input, const Options& options) {
     throw Usage("a message does not tell its type", "name it, as in --type tensorflow.StepStats");
   }
   return {&FindType(*type), ChosenEncoding(input, options), options.Has("delimited"),
-          options.Has("drop-unknown")};
+          options.Has("drop-unknown"), options.Has("encoding")};
 }
 
 // How much of the messages each top-level field makes up.
@@ -134,7 +134,9 @@ class ValuePrinter {
 MessageFile::MessageFile(Input& input, Context& context)
     : Artifact("message", input.path(), context),
       format_(FormatOf(input, context.options)),
-      source_(input.source()) {}
+      source_(input.source()) {
+  if (source_->size() == 0) context.note(source_->name() + " is empty");
+}
 
 const Message* MessageFile::message() {
   if (is_stream()) return nullptr;

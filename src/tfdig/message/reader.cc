@@ -3,6 +3,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/proto/delimited.h"
+#include "tfdig/proto/readers.h"
 
 namespace tfdig::message {
 namespace {
@@ -38,6 +39,27 @@ MessageReader::MessageReader(SourcePtr source, const FileFormat& format)
 }
 
 bool MessageReader::Next() {
+  try {
+    return ReadNext();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kDamaged || format_.encoding != Encoding::kBinary ||
+        format_.is_encoding_given) {
+      throw;
+    }
+    // Text that opens with something else than a message was taken for binary.
+    const Bytes head = DecodeText(source_->Read(0, kKiB));
+    if (HasControlByte(head.view)) throw;
+    has_ended_ = true;
+    const std::string_view opening = Trim(head.view).substr(0, 20);
+    throw Damaged(
+        {.file = source_->name(),
+         .cause = fmt::format("it is text, but '{}' starts no message in text format or JSON",
+                              opening.substr(0, opening.find_first_of("\r\n"))),
+         .way_out = "if it is binary after all, pass --encoding binary"});
+  }
+}
+
+bool MessageReader::ReadNext() {
   if (has_ended_) return false;
   // Past damage to the framing, nothing tells where a message starts.
   has_ended_ = true;

@@ -22,6 +22,7 @@ struct FileFormat {
   Encoding encoding;
   bool is_delimited;
   bool drops_unknown_names;
+  bool is_encoding_given;
 };
 
 Encoding DetectStreamEncoding(std::string_view head);
@@ -44,6 +45,7 @@ class MessageReader {
   const std::set<std::string>& dropped_names() const { return dropped_names_; }
 
  private:
+  bool ReadNext();
   std::optional<Bytes> NextPiece();
   std::optional<Bytes> NextBinaryPiece();
   std::optional<Bytes> NextTextPiece();

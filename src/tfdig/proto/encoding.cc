@@ -69,11 +69,7 @@ struct Opening {
 
 // A binary message can start with a line feed and a letter or brace, but soon has a control byte.
 Opening ReadOpening(std::string_view text) {
-  if (std::ranges::any_of(text, [](char c) {
-        return static_cast<uint8_t>(c) < ' ' && kBlanks.find(c) == std::string_view::npos;
-      })) {
-    return {};
-  }
+  if (HasControlByte(text)) return {};
   const bool has_comment = Trim(text).starts_with("# ");
   DropBlanksAndComments(text);
   if (text.empty()) return {has_comment ? Encoding::kText : Encoding::kBinary};
@@ -102,6 +98,12 @@ Bytes DecodedHead(std::string_view head) {
 }
 
 }  // namespace
+
+bool HasControlByte(std::string_view bytes) {
+  return std::ranges::any_of(bytes, [](char c) {
+    return static_cast<uint8_t>(c) < ' ' && kBlanks.find(c) == std::string_view::npos;
+  });
+}
 
 std::string LineAt(std::string_view text, size_t offset) {
   return fmt::format("line {}", std::ranges::count(text.substr(0, offset), '\n') + 1);

@@ -12,6 +12,9 @@ namespace tfdig {
 void ReadText(std::string_view text, Message& message, std::vector<std::string>* skipped);
 void ReadJson(std::string_view text, Message& message, std::vector<std::string>* skipped);
 
+// Other than tab, CR and LF.
+bool HasControlByte(std::string_view bytes);
+
 // "line 12", for the byte at `offset`.
 std::string LineAt(std::string_view text, size_t offset);
 
