@@ -23,9 +23,6 @@ Setting SettingOf(const std::string& allocator) {
                                variable)};
   };
   if (has("xla") && has("host")) return host("XLA_PJRT_GPU_HOST_MEMORY_LIMIT_GB");
-  if (has("cuda_host")) {
-    return host("TF_GPU_HOST_MEM_LIMIT_IN_MB (TF_CUDA_HOST_MEM_LIMIT_IN_MB before 1.14)");
-  }
   if (has("host")) return host("TF_GPU_HOST_MEM_LIMIT_IN_MB");
   if (has("mklcpu")) return host("TF_MKL_ALLOC_MAX_BYTES");
   if (has("cpu")) return host("TF_CPU_BFC_MEM_LIMIT_IN_MB");

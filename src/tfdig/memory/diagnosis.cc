@@ -94,11 +94,10 @@ std::string Arithmetic(const Heap& heap, Verdict verdict) {
                          Spelled(heap.limit));
     case Verdict::kFragmented:
       return fmt::format(
-          "{} was requested, and {} of the limit of {} is unused. But {}the pool can grow by only "
-          "{}.",
-          asked, HumanBytes(limit - in_use), Spelled(heap.limit),
+          "{} was requested, and {} of the limit of {} is unused. But {}the pool {}.", asked,
+          HumanBytes(limit - in_use), Spelled(heap.limit),
           largest ? fmt::format("the largest free chunk is {}, and ", HumanBytes(*largest)) : "",
-          HumanBytes(Excess(limit, pool)));
+          limit > pool ? "can grow by only " + HumanBytes(limit - pool) : "cannot grow");
     case Verdict::kUnknown:
       break;
   }

@@ -142,7 +142,8 @@ Findings ShowGrowth(const Heap& a, const Heap& b) {
   }
   findings.Add(std::move(table));
   AddChanges("by_op", "By operation", {"op"}, growth.by_op, findings);
-  AddChanges("by_size", "By size", {"chunk_bytes", Unit::kBytes, "size"}, growth.by_size, findings);
+  AddChanges("by_size", "By size", {"chunk_bytes", Unit::kCount, "bytes each"}, growth.by_size,
+             findings);
   return findings;
 }
 

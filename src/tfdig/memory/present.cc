@@ -211,7 +211,7 @@ Findings ShowHeap(const Heap& heap, const Diagnosis& diagnosis) {
   AddDiagnosis(diagnosis, findings);
   findings.Add(PoolPicture(heap)).Add(Figures(heap));
   findings.Add(
-      Ranking(heap, "Sizes that hold most", {"chunk_bytes", Unit::kBytes, "size"}, by_size));
+      Ranking(heap, "Sizes that hold most", {"chunk_bytes", Unit::kCount, "bytes each"}, by_size));
   findings.Add(Ranking(heap, "Operations that hold most", {"op"}, by_op));
   findings.Add(Sparkline(heap));
   if (!by_size.empty() && by_op.empty()) {
