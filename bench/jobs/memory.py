@@ -87,7 +87,7 @@ def play(function: str) -> None:
 def make_long_log(folder: Path) -> None:
     rng = random.Random(1)
     block = "".join(
-        f"I0314 09:{i // 600 % 60:02}:{i // 10 % 60:02}.{rng.randrange(10**6):06} 4107 train.py:88] "
+        f"I0314 09:{i // 600 % 60:02}:{i // 10 % 60:02}.{rng.randrange(10**6):06} train.py:88] "
         f"step {i}: loss = {rng.random():.4f}, accuracy = {rng.random():.4f}, batch size 32 "
         f"({rng.uniform(400, 500):.1f} examples/sec)\n"
         for i in range(10_000)

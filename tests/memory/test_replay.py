@@ -55,6 +55,14 @@ def test_a_step_is_an_estimate_with_the_names_of_its_nodes(tfdig, folder, tmp_pa
     assert found["allocator"] in error
 
 
+def test_one_step_of_a_series(tfdig, fixtures):
+    series = fixtures / "profile/steps.pb"
+    assert "--profile-step" in tfdig("replay", series, "--find-limit", exit=2).err
+    found = tfdig.json("replay", series, "--find-limit", "--step", "3MiB", "--profile-step", 1)
+    assert found["smallest_limit_bytes"] % (3 * MIB) == 0
+    tfdig("replay", series, "--find-limit", "--profile-step", 99, exit=2)
+
+
 def test_a_failure_and_its_dump_get_the_same_verdict(tfdig, replay, tmp_path):
     found = replay(HOLES, "--limit", 4096, "--dump", tmp_path / "x.dump")
     assert found["first_failure"] == {

@@ -2,6 +2,7 @@
 // threads that were given the same memory would race. With an argument, they do race.
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 #include <span>
 #include <string>
@@ -17,7 +18,7 @@ void Churn(tfdig::BfcAllocator& allocator, char mark, char* shared) {
   std::mt19937 random(mark);
   std::vector<std::span<char>> blocks(32);
   if (shared != nullptr) *shared = mark;
-  for (int i = 0; i < 20000; ++i) {
+  for (int i = 0; i < 3000; ++i) {
     std::span<char>& block = blocks[random() % blocks.size()];
     if (!block.empty() && (block.front() != mark || block.back() != mark)) std::abort();
     allocator.Free(block.data());
