@@ -86,7 +86,7 @@ PASTES = {
     ),
     "notebook": lambda log: json.dumps({"cells": [{"text": log.splitlines(True)}]}, indent=1),
     "one line": lambda log: log.replace("\n", " "),
-    "after chatter": lambda log: "loss 0.1, allocated 3 GiB, Limit: 100\n" * 200_000 + log,
+    "after chatter": lambda log: "will allocate 3 of size 8, Limit: 100\n" * 200_000 + log,
     "chunks twice": lambda log: re.sub(r"(.* at \w+ of size.*\n)", r"\1\1", log),
     "word wrap": lambda log: "".join(textwrap.fill(row, 119) + "\n" for row in log.splitlines()),
     **{f"wrap {n}": lambda log, n=n: hard_wrapped(log, n) for n in (60, 72, 80, 91, 100, 132, 160)},

@@ -1,6 +1,7 @@
 #include "tfdig/memory/heap.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 #include <string_view>
@@ -50,7 +51,7 @@ std::optional<double> Fragmentation(const Heap& heap) {
 
 bool FiguresExact(const Heap& heap) {
   return std::ranges::all_of(
-      std::initializer_list{heap.limit, heap.pool, heap.in_use, heap.peak},
+      std::array{heap.limit, heap.pool, heap.in_use, heap.peak},
       [](const std::optional<Amount>& figure) { return !figure || figure->exact(); });
 }
 
