@@ -203,29 +203,65 @@ struct RunInput {
   bool is_control;
 };
 
-std::vector<RunInput> ListInputs(const Step& step, const GraphInputs& graph,
-                                 const RunHistory& history, SilentNodes& silent) {
-  std::vector<RunInput> inputs;
-  inputs.reserve(step.runs.size());
+// Looks inputs up some at a time, so that the cache misses of a large table overlap.
+class InputLister {
+ public:
+  InputLister(const Step& step, const RunHistory& history, SilentNodes& silent)
+      : step_(step), history_(history), silent_(silent) {
+    inputs_.reserve(step.runs.size());
+  }
+
+  void Add(uint32_t run, std::string_view input) {
+    const std::string_view name = NodeOfInput(input);
+    pending_.push_back({name, Names::Hash(name), run, input.starts_with('^')});
+    step_.names.Prefetch(pending_.back().hash);
+    if (pending_.size() == 32) LookUp();
+  }
+
+  std::vector<RunInput> Finish() && {
+    LookUp();
+    return std::move(inputs_);
+  }
+
+ private:
+  struct Pending {
+    std::string_view name;
+    uint32_t hash;
+    uint32_t run;
+    bool is_control;
+  };
+
+  void LookUp() {
+    for (const Pending& input : pending_) {
+      const NameId node = step_.names.Find(input.name, input.hash);
+      const bool is_silent = !history_.EverRuns(node);
+      inputs_.push_back(
+          {input.run, is_silent ? silent_.Want(input.name) : node, is_silent, input.is_control});
+    }
+    pending_.clear();
+    CheckItemSize(inputs_.size() * sizeof(RunInput), "the list of dependencies");
+  }
+
+  const Step& step_;
+  const RunHistory& history_;
+  SilentNodes& silent_;
+  std::vector<Pending> pending_;
+  std::vector<RunInput> inputs_;
+};
+
+std::vector<RunInput> ListInputs(const Step& step, const GraphInputs& graph, InputLister lister) {
   for (uint32_t i = 0; i < step.runs.size(); ++i) {
     const Run& run = step.runs[i];
     if (!run.from_executor) continue;
-    const auto add = [&](std::string_view input) {
-      const std::string_view name = NodeOfInput(input);
-      const NameId node = step.names.Find(name);
-      const bool is_silent = !history.EverRuns(node);
-      inputs.push_back(
-          {i, is_silent ? silent.Want(name) : node, is_silent, input.starts_with('^')});
-    };
     if (const auto found = graph.find(step.names[run.node]); found != graph.end()) {
-      std::ranges::for_each(found->second, add);
-      CheckItemSize(inputs.size() * sizeof(RunInput), "the list of dependencies");
+      for (const std::string_view input : found->second) lister.Add(i, input);
     } else {
       std::string_view rest = run.label;
-      for (auto input = TakeInput(rest); !input.empty(); input = TakeInput(rest)) add(input);
+      for (auto input = TakeInput(rest); !input.empty(); input = TakeInput(rest))
+        lister.Add(i, input);
     }
   }
-  return inputs;
+  return std::move(lister).Finish();
 }
 
 }  // namespace
@@ -234,7 +270,7 @@ std::vector<Edge> FindEdges(const Step& step) {
   const GraphInputs graph = At("", "partition graphs", [&] { return ReadGraphInputs(step); });
   RunHistory history(step);
   SilentNodes silent(step, graph, history);
-  const std::vector<RunInput> inputs = ListInputs(step, graph, history, silent);
+  const std::vector<RunInput> inputs = ListInputs(step, graph, {step, history, silent});
   silent.Resolve();
 
   std::vector<Edge> edges;

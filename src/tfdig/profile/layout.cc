@@ -102,7 +102,7 @@ bool IsMangledProfile(std::string_view head) {
   // The lengths before the first device's name are what get replaced first.
   const std::string_view start = head.substr(0, 48);
   const size_t name = std::min({start.find("/job:"), start.find("/host:"), start.find("/device:")});
-  return head.starts_with("\n\xEF\xBF\xBD") && name <= 24;
+  return name <= 24 && start.substr(0, name).find("\xEF\xBF\xBD") <= 1;
 }
 
 std::string_view FormatName(Format format) {

@@ -30,7 +30,8 @@ class Names {
   NameId Add(std::string_view name) { return Add(name, Hash(name)); }
   NameId AddCopy(std::string name);
   // kNone if it is absent.
-  NameId Find(std::string_view name) const { return slots_[SlotOf(name, Hash(name))].id; }
+  NameId Find(std::string_view name, uint32_t hash) const { return slots_[SlotOf(name, hash)].id; }
+  NameId Find(std::string_view name) const { return Find(name, Hash(name)); }
 
   void Reserve(size_t count);
   // A large table misses the cache at every Add, unless it is told some names ahead.

@@ -188,18 +188,23 @@ void FillMissingOps(Step& step) {
   }
 }
 
-NodeOutput DecodeOutput(std::string_view message) {
-  const std::string_view tensor = TextOf(message, 3);
-  const std::string_view allocation = TextOf(tensor, 4);
-  NodeOutput output{.slot = static_cast<int>(NumberOf(message, 1)),
-                    .dtype = static_cast<int>(NumberOf(tensor, 1)),
-                    .requested_bytes = NumberOf(allocation, 1),
-                    .allocated_bytes = NumberOf(allocation, 2),
-                    .allocator = TextOf(allocation, 3)};
-  for (Fields dim(TextOf(tensor, 2)); dim.Next(BytesField(2));) {
-    output.shape.push_back(NumberOf(dim.Text(), 1));
+void DecodeAllocation(std::string_view description, NodeOutput& output) {
+  for (Fields field(description); field.Next();) {
+    if (field.key() == NumberField(1)) output.requested_bytes = field.Number();
+    if (field.key() == NumberField(2)) output.allocated_bytes = field.Number();
+    if (field.key() == BytesField(3)) output.allocator = field.Text();
   }
-  return output;
+}
+
+void DecodeTensorDescription(std::string_view description, NodeOutput& output) {
+  for (Fields field(description); field.Next();) {
+    if (field.key() == NumberField(1)) output.dtype = static_cast<int>(field.Number());
+    if (field.key() == BytesField(4)) DecodeAllocation(field.Text(), output);
+    if (field.key() != BytesField(2)) continue;
+    for (Fields dim(field.Text()); dim.Next(BytesField(2));) {
+      output.shape.push_back(NumberOf(dim.Text(), 1));
+    }
+  }
 }
 
 }  // namespace
@@ -237,10 +242,22 @@ Step ReadStepStats(std::string_view message, Format format, Progress& progress) 
   return std::move(builder).Finish();
 }
 
+bool OutputReader::Next(NodeOutput& output) {
+  if (!fields_.Next(BytesField(7))) return false;
+  Shape shape = std::move(output.shape);
+  shape.clear();
+  output = {.shape = std::move(shape)};
+  for (Fields field(fields_.Text()); field.Next();) {
+    if (field.key() == NumberField(1)) output.slot = static_cast<int>(field.Number());
+    if (field.key() == BytesField(3)) DecodeTensorDescription(field.Text(), output);
+  }
+  return true;
+}
+
 std::vector<NodeOutput> OutputsOf(std::string_view record) {
   std::vector<NodeOutput> outputs;
-  for (Fields field(record); field.Next(BytesField(7));)
-    outputs.push_back(DecodeOutput(field.Text()));
+  NodeOutput output;
+  for (OutputReader reader(record); reader.Next(output);) outputs.push_back(output);
   return outputs;
 }
 

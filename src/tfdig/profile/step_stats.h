@@ -7,6 +7,7 @@
 
 #include "tfdig/base/progress.h"
 #include "tfdig/profile/step.h"
+#include "tfdig/profile/wire.h"
 #include "tfdig/tensor/shape.h"
 
 namespace tfdig::profile {
@@ -22,7 +23,17 @@ struct NodeOutput {
   int64_t allocated_bytes = 0;
   std::string_view allocator;
 };
-// Of a serialized NodeExecStats.
+
+// The outputs of a serialized NodeExecStats.
+class OutputReader {
+ public:
+  explicit OutputReader(std::string_view record) : fields_(record) {}
+  // False at the end. It reuses the memory of `output`.
+  bool Next(NodeOutput& output);
+
+ private:
+  Fields fields_;
+};
 std::vector<NodeOutput> OutputsOf(std::string_view record);
 
 // "[cpu 1MB 1MB] name = Op(a, b:1, ^c)"

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/dataflow.h"
 #include "tfdig/profile/exports.h"
@@ -40,10 +41,11 @@ Counters EstimatedLevels(const Step& step, const std::vector<Edge>& edges) {
   }
   // Both lists are all but sorted already, so they are sorted apart and then merged.
   std::map<std::string_view, std::pair<std::vector<Level>, std::vector<Level>>> changes;
+  NodeOutput output;
   for (size_t i = 0; i < step.runs.size(); ++i) {
     const Run& run = step.runs[i];
     if (run.output_bytes <= 0) continue;
-    for (const NodeOutput& output : OutputsOf(run.record)) {
+    for (OutputReader outputs(run.record); outputs.Next(output);) {
       if (output.requested_bytes <= 0) continue;
       auto& [made, freed] = changes[output.allocator];
       made.push_back({run.start, output.requested_bytes});
@@ -92,17 +94,24 @@ class TraceWriter {
   void WriteStep(const Step& step) {
     counts_.unplaced += step.unplaced;
     rows_of_records_.assign(step.records, {});
+    std::vector<Edge> edges;
+    Counters counters;
+    // The analysis has one core's work, so it goes beside the slices.
+    ParallelFor(
+        2, [&](size_t task) { task == 0 ? WriteSlices(step) : Analyse(step, edges, counters); });
+    if (options_.arrows) WriteArrows(step, std::move(edges));
+    for (const auto& [name, levels] : counters) WriteCounter(name, levels);
+  }
+
+  void Analyse(const Step& step, std::vector<Edge>& edges, Counters& counters) const {
+    const bool estimates = options_.memory && !is_xspace_ && step.allocators.empty();
+    if (options_.arrows || estimates) edges = FindEdges(step);
+    if (options_.memory) counters = estimates ? EstimatedLevels(step, edges) : RecordedLevels(step);
+  }
+
+  void WriteSlices(const Step& step) {
     const std::vector<std::vector<const Run*>> tracks = SlicesByTrack(step);
     for (uint32_t track = 0; track < tracks.size(); ++track) WriteTrack(step, track, tracks[track]);
-    const bool estimates = options_.memory && !is_xspace_ && step.allocators.empty();
-    const std::vector<Edge> edges =
-        options_.arrows || estimates ? FindEdges(step) : std::vector<Edge>();
-    if (options_.arrows) WriteArrows(step, edges);
-    if (!options_.memory) return;
-    for (const auto& [name, levels] :
-         estimates ? EstimatedLevels(step, edges) : RecordedLevels(step)) {
-      WriteCounter(name, levels);
-    }
   }
 
   std::vector<std::vector<const Run*>> SlicesByTrack(const Step& step) {
@@ -140,6 +149,9 @@ class TraceWriter {
 
   void WriteArrows(const Step& step, std::vector<Edge> edges) {
     const auto row = [&](uint32_t run) { return rows_of_records_[step.runs[run].position]; };
+    const auto end = [&](uint32_t run) {
+      return ArrowEnd{row(run), step.runs[run].start + shift_};
+    };
     // An arrow along one lane would only clutter it.
     std::erase_if(edges, [&](const Edge& edge) {
       const uint32_t from = row(edge.from).tid;
@@ -147,11 +159,8 @@ class TraceWriter {
       return from == 0 || to == 0 || from == to;
     });
     const auto append = [&](std::string& text, size_t i) {
-      const Run& from = step.runs[edges[i].from];
-      const Run& to = step.runs[edges[i].to];
-      const int64_t leaves = std::clamp(from.end() - kPicosPerNano, from.start, to.start);
-      AppendArrow(text, counts_.arrows + i + 1, step.names[from.node], edges[i].is_control,
-                  {row(edges[i].from), leaves + shift_}, {row(edges[i].to), to.start + shift_});
+      AppendArrow(text, counts_.arrows + i + 1, edges[i].is_control, end(edges[i].from),
+                  end(edges[i].to));
     };
     WriteEach(edges.size(), append, out_);
     counts_.arrows += edges.size();

@@ -1,6 +1,8 @@
 #include "tfdig/profile/trace_text.h"
 
 #include <charconv>
+#include <cstring>
+#include <utility>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/step_stats.h"
@@ -11,62 +13,78 @@
 namespace tfdig::profile {
 namespace {
 
-void AppendDecimal(std::string& out, int64_t number) {
-  char digits[24];
-  out.append(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
-}
-
 // Viewers keep whole nanoseconds. If they were left to round a start and a duration apart, a slice
 // could come to overhang its parent, and they would drop it.
 int64_t WholeNanos(int64_t picos) { return picos / kPicosPerNano; }
 
-void AppendAsMicros(std::string& out, int64_t nanos) {
-  AppendDecimal(out, nanos / 1000);
-  if (const int64_t rest = nanos % 1000; rest != 0) {
-    AppendDecimal(out, 1000 + rest);
-    out[out.size() - 4] = '.';
+// An event is some thirty small pieces, and appending each to a string would take most of the time
+// of a conversion. So they are gathered here, and reach the string at Flush.
+class EventText {
+ public:
+  explicit EventText(std::string& out) : out_(out) {}
+
+  // Of fewer than kRoom bytes.
+  EventText& Raw(std::string_view text) {
+    std::memcpy(Room(), text.data(), text.size());
+    size_ += text.size();
+    return *this;
   }
-}
 
-// `head` is the members before the name.
-void OpenTraceEvent(std::string& out, std::string_view head, std::string_view name, TraceRow row,
-                    int64_t time) {
-  out += head;
-  out += R"(,"name":)";
-  AppendJsonString(out, name);
-  out += R"(,"pid":)";
-  AppendDecimal(out, row.pid);
-  out += R"(,"tid":)";
-  AppendDecimal(out, row.tid);
-  out += R"(,"ts":)";
-  AppendAsMicros(out, WholeNanos(time));
-}
+  EventText& Number(int64_t number) {
+    char* const at = Room();
+    size_ += std::to_chars(at, at + kRoom, number).ptr - at;
+    return *this;
+  }
 
-void AppendNumberedKey(std::string& out, std::string_view head, int64_t number) {
-  out += head;
-  AppendDecimal(out, number);
-  out += R"(":)";
-}
+  EventText& NanosAsMicros(int64_t nanos) {
+    Number(nanos / 1000);
+    if (nanos % 1000 == 0) return *this;
+    Number(1000 + nanos % 1000);
+    buffer_[size_ - 4] = '.';
+    return *this;
+  }
 
-void AppendNodeArguments(std::string& out, const Run& run) {
+  EventText& Quoted(std::string_view text) {
+    unsigned special = text.empty() || text.size() >= kRoom;
+    for (const unsigned char c : text) special |= (c < ' ') | (c > '~') | (c == '"') | (c == '\\');
+    if (special == 0) return Raw("\"").Raw(text).Raw("\"");
+    AppendJsonString(Flush(), text);
+    return *this;
+  }
+
+  EventText& Place(TraceRow row, int64_t time) {
+    Raw(R"(,"pid":)").Number(row.pid).Raw(R"(,"tid":)").Number(row.tid);
+    return Raw(R"(,"ts":)").NanosAsMicros(WholeNanos(time));
+  }
+
+  std::string& Flush() { return out_.append(buffer_, std::exchange(size_, 0)); }
+
+ private:
+  static constexpr size_t kRoom = 256;
+
+  char* Room() {
+    if (size_ > sizeof buffer_ - kRoom) Flush();
+    return buffer_ + size_;
+  }
+
+  std::string& out_;
+  size_t size_ = 0;
+  char buffer_[4 * kRoom];
+};
+
+void AddNodeArguments(EventText& text, const Run& run) {
   std::string_view inputs = run.from_executor ? run.label : "";
-  int count = 0;
+  int64_t count = 0;
   for (auto input = TakeInput(inputs); !input.empty(); input = TakeInput(inputs)) {
-    AppendNumberedKey(out, R"(,"input)", count++);
-    AppendJsonString(out, input);
+    text.Raw(R"(,"input)").Number(count++).Raw(R"(":)").Quoted(input);
   }
-  for (const NodeOutput& output : OutputsOf(run.record)) {
-    AppendNumberedKey(out, R"(,"output)", output.slot);
-    out += '"';
-    out += DTypeName(output.dtype);
-    out += '[';
+  NodeOutput output;
+  for (OutputReader outputs(run.record); outputs.Next(output);) {
+    text.Raw(R"(,"output)").Number(output.slot).Raw(R"(":")").Raw(DTypeName(output.dtype)).Raw("[");
     for (const int64_t& size : output.shape) {
-      if (&size != output.shape.data()) out += ',';
-      AppendDecimal(out, size);
+      text.Raw(&size == output.shape.data() ? "" : ",").Number(size);
     }
-    out += "] ";
-    AppendDecimal(out, output.requested_bytes);
-    out += " B\"";
+    text.Raw("] ").Number(output.requested_bytes).Raw(" B\"");
   }
 }
 
@@ -79,76 +97,61 @@ struct StatWriter {
   void operator()(auto number) const { AppendJsonNumber(out, number); }
 };
 
-void AppendStatArguments(std::string& out, const Run& run, const PlaneNames& plane) {
+void AddStatArguments(EventText& text, const Run& run, const PlaneNames& plane) {
   for (const auto& [name, value] : StatsOf(run.record, plane)) {
     const bool is_taken = name == "name" || name == "op" || name == "label";
-    out += ',';
-    AppendJsonString(out, is_taken ? "stat " + std::string(name) : name);
-    out += ':';
-    std::visit(StatWriter{out}, value);
+    text.Raw(",").Quoted(is_taken ? "stat " + std::string(name) : name).Raw(":");
+    std::visit(StatWriter{text.Flush()}, value);
   }
 }
 
 }  // namespace
 
 void AppendRowName(std::string& out, TraceRow row, std::string_view name) {
-  OpenTraceEvent(out, ",\n{\"ph\":\"M\"", row.tid == 0 ? "process_name" : "thread_name", row, 0);
-  out += R"(,"args":{"name":)";
-  AppendJsonString(out, name);
-  out += "}}";
+  EventText text(out);
+  text.Raw(",\n{\"ph\":\"M\",\"name\":").Quoted(row.tid == 0 ? "process_name" : "thread_name");
+  text.Place(row, 0).Raw(R"(,"args":{"name":)").Quoted(name).Raw("}}").Flush();
 }
 
 void AppendSlice(std::string& out, const Step& step, const Run& run, TraceRow row, int64_t shift,
                  bool with_step) {
   const std::string_view node = step.names[run.node];
   const std::string_view op = step.names[run.op];
-  OpenTraceEvent(
-      out, run.counted ? ",\n{\"ph\":\"X\",\"cat\":\"Op\"" : ",\n{\"ph\":\"X\",\"cat\":\"Other\"",
-      op, row, run.start + shift);
-  out += R"(,"dur":)";
-  AppendAsMicros(out, WholeNanos(run.end() + shift) - WholeNanos(run.start + shift));
-  out += R"(,"args":{"name":)";
-  AppendJsonString(out, node);
-  if (run.counted) {
-    out += R"(,"op":)";
-    AppendJsonString(out, op);
-  }
-  if (with_step) {
-    out += R"(,"step":)";
-    AppendDecimal(out, static_cast<int64_t>(step.number));
-  }
+  const int64_t start = run.start + shift;
+  EventText text(out);
+  text.Raw(",\n{\"ph\":\"X\",\"cat\":").Raw(run.counted ? R"("Op")" : R"("Other")");
+  text.Raw(R"(,"name":)").Quoted(op).Place(row, start);
+  text.Raw(R"(,"dur":)").NanosAsMicros(WholeNanos(start + run.duration) - WholeNanos(start));
+  text.Raw(R"(,"args":{"name":)").Quoted(node);
+  if (run.counted) text.Raw(R"(,"op":)").Quoted(op);
+  if (with_step) text.Raw(R"(,"step":)").Number(static_cast<int64_t>(step.number));
   if (!run.from_executor && !run.label.empty() && run.label != node) {
-    out += R"(,"label":)";
-    AppendJsonString(out, run.label);
+    text.Raw(R"(,"label":)").Quoted(run.label);
   }
   if (const auto& plane = step.tracks[run.track].plane) {
-    AppendStatArguments(out, run, *plane);
+    AddStatArguments(text, run, *plane);
   } else {
-    AppendNodeArguments(out, run);
+    AddNodeArguments(text, run);
   }
-  out += "}}";
+  text.Raw("}}").Flush();
 }
 
-void AppendArrow(std::string& out, uint64_t id, std::string_view name, bool is_control,
-                 ArrowEnd from, ArrowEnd to) {
-  const auto append = [&](std::string_view head, ArrowEnd end) {
-    OpenTraceEvent(out, head, name, end.row, end.time);
-    out += is_control ? R"(,"cat":"ControlFlow","id":)" : R"(,"cat":"DataFlow","id":)";
-    AppendDecimal(out, static_cast<int64_t>(id));
-    out += '}';
-  };
-  append(",\n{\"ph\":\"s\"", from);
-  append(",\n{\"ph\":\"f\",\"bp\":\"e\"", to);
+void AppendArrow(std::string& out, uint64_t id, bool is_control, ArrowEnd from, ArrowEnd to) {
+  EventText text(out);
+  for (const ArrowEnd* end : {&from, &to}) {
+    text.Raw(end == &from ? ",\n{\"ph\":\"s\"" : ",\n{\"ph\":\"f\",\"bp\":\"e\"");
+    text.Raw(is_control ? R"(,"cat":"Op","name":"control")" : R"(,"cat":"Op","name":"data")");
+    text.Place(end->row, end->time);
+    text.Raw(R"(,"id":)").Number(static_cast<int64_t>(id)).Raw("}");
+  }
+  text.Flush();
 }
 
 void AppendCounter(std::string& out, uint32_t pid, std::string_view name, int64_t time,
                    int64_t level) {
-  OpenTraceEvent(out, ",\n{\"ph\":\"C\",\"cat\":\"Memory\"", name, {pid, 0}, time);
-  out += R"(,"args":{)";
-  AppendJsonString(out, name);
-  out += ':';
-  AppendDecimal(out, level);
-  out += "}}";
+  EventText text(out);
+  text.Raw(",\n{\"ph\":\"C\",\"cat\":\"Memory\",\"name\":").Quoted(name).Place({pid, 0}, time);
+  text.Raw(R"(,"args":{"bytes":)").Number(level).Raw("}}").Flush();
 }
 
 }  // namespace tfdig::profile

@@ -24,8 +24,8 @@ struct ArrowEnd {
   TraceRow row;
   int64_t time;
 };
-void AppendArrow(std::string& out, uint64_t id, std::string_view name, bool is_control,
-                 ArrowEnd from, ArrowEnd to);
+// DevTools ties an end to a slice only if that has the same start and category.
+void AppendArrow(std::string& out, uint64_t id, bool is_control, ArrowEnd from, ArrowEnd to);
 void AppendCounter(std::string& out, uint32_t pid, std::string_view name, int64_t time,
                    int64_t level);
 

@@ -20,9 +20,9 @@ class Fields {
  public:
   explicit Fields(std::string_view message) : reader_(message.data(), message.size()) {}
 
-  bool Next() {
+  [[gnu::always_inline]] bool Next() {
     try {
-      if (unread_) reader_.skip();
+      if (unread_) Skip();
       return unread_ = reader_.next();
     } catch (const protozero::exception&) {
       ThrowMalformed();
@@ -53,6 +53,9 @@ class Fields {
   }
 
  private:
+  // Apart, so that Next is small enough to be inlined.
+  [[gnu::noinline]] void Skip() { reader_.skip(); }
+
   template <typename Get>
   auto Read(const Get& get) -> decltype(get()) {
     unread_ = false;
