@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 find_program(TFDIG_PROTOC protoc REQUIRED)
 
 foreach(header google/protobuf/message.h protozero/pbf_reader.hpp leveldb/table_builder.h
-               isa-l/crc.h snappy.h zip.h tbb/parallel_pipeline.h fmt/core.h CLI/CLI.hpp re2/re2.h
+               isa-l/crc.h snappy.h zlib.h tbb/parallel_pipeline.h fmt/core.h CLI/CLI.hpp re2/re2.h
                nlohmann/json.hpp)
   string(MAKE_C_IDENTIFIER ${header} name)
   find_path(TFDIG_INCLUDE_${name} ${header} REQUIRED)
@@ -13,7 +13,7 @@ foreach(header google/protobuf/message.h protozero/pbf_reader.hpp leveldb/table_
 endforeach()
 
 # In link order.
-set(TFDIG_LIBRARY_NAMES protobuf re2 leveldb snappy isal zip tbb fmt z)
+set(TFDIG_LIBRARY_NAMES protobuf re2 leveldb snappy isal tbb fmt z)
 set(may_be_static protobuf re2 leveldb snappy)
 
 add_library(tfdig_shared_libraries INTERFACE)

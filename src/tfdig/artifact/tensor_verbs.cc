@@ -10,6 +10,7 @@
 #include "tfdig/render/json.h"
 #include "tfdig/render/terminal.h"
 #include "tfdig/tensor/number_stats.h"
+#include "tfdig/tensor/piece_pipeline.h"
 #include "tfdig/tensor/value_text.h"
 
 namespace tfdig {
@@ -94,23 +95,10 @@ void CatTensor(const TensorStore& store, const TensorInfo& tensor, const Options
 std::vector<NumberStats> Measure(const TensorStore& store,
                                  const std::vector<const TensorInfo*>& tensors) {
   std::vector<NumberStats> totals(tensors.size());
-  Progress progress("measuring", TotalBytes(tensors));
-  size_t index = 0;
-  StreamPtr values;
-  OrderedPipeline([&]() -> Work {
-    for (; index < tensors.size(); ++index, values.reset()) {
-      if (!tensors[index]->dtype->is_fixed_width()) continue;
-      if (!values) values = store.ReadWhole(*tensors[index]);
-      const Bytes piece = values->Next();
-      if (piece.empty()) continue;
-      return [&, piece, owner = index]() -> Finish {
-        NumberStats part;
-        part.Add(*tensors[owner]->dtype, piece.view);
-        progress.Advance(piece.size());
-        return [&totals, owner, part] { totals[owner].Merge(part); };
-      };
-    }
-    return nullptr;
+  ForEachPiece(store, tensors, "measuring", [&](const TensorPiece& piece) -> Finish {
+    NumberStats part;
+    part.Add(*tensors[piece.tensor]->dtype, piece.bytes.view);
+    return [&total = totals[piece.tensor], part] { total.Merge(part); };
   });
   return totals;
 }
@@ -125,15 +113,6 @@ std::vector<const TensorInfo*> SelectedTensors(const TensorStore& store, const O
   }
   if (kept.empty() && !selection.keeps_all()) selection.ThrowFruitless(store.path(), "tensor");
   return kept;
-}
-
-uint64_t TotalBytes(const std::vector<const TensorInfo*>& tensors) {
-  uint64_t total = 0;
-  for (const TensorInfo* tensor : tensors) {
-    Intact([&] { total = std::min<uint64_t>(total + tensor->fixed_bytes(), INT64_MAX); },
-           [](const Problem&) {});
-  }
-  return total;
 }
 
 Table ListTensors(const TensorStore& store, const Options& options) {

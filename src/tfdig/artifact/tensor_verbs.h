@@ -24,7 +24,4 @@ std::vector<std::string> FindDamagedTensors(const TensorStore& store, const OnDa
 // The same, with the key "damaged".
 Findings VerifyTensors(const TensorStore& store, const OnDamage& on_damage);
 
-// Of the fixed-width tensors, for progress. It saturates, since a shape may be a lie.
-uint64_t TotalBytes(const std::vector<const TensorInfo*>& tensors);
-
 }  // namespace tfdig

@@ -35,6 +35,7 @@ uint32_t Crc32c(std::string_view data, uint32_t crc) {
 }
 
 uint32_t CombineCrc32c(uint32_t first, uint32_t second, uint64_t second_size) {
+  if (first == 0) return second;
   // Appending n bytes multiplies the first sum by x^(8n).
   for (uint32_t power = 0x80000000 >> 8; second_size != 0; second_size >>= 1) {
     if ((second_size & 1) != 0) first = MultiplyModulo(first, power);

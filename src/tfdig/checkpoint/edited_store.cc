@@ -1,0 +1,78 @@
+#include "tfdig/checkpoint/edited_store.h"
+
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/tensor/numbers.h"
+
+namespace tfdig::checkpoint {
+namespace {
+
+class CastStream final : public Stream {
+ public:
+  CastStream(StreamPtr values, const DType& from, const DType& to)
+      : values_(std::move(values)), from_(from), to_(to) {}
+
+  Bytes Next() override {
+    const Bytes in = values_.TakeSome(kChunkSize / to_.width * from_.width);
+    const size_t count = in.size() / from_.width;
+    const Buffer out(count * to_.width);
+    CastFloats(from_, in.data(), count, to_, out.data());
+    return out.All();
+  }
+
+ private:
+  StreamReader values_;
+  const DType& from_;
+  const DType& to_;
+};
+
+Error NameClash(const Edit& a, const Edit& b) {
+  const auto origin = [](const Edit& edit) {
+    return fmt::format("'{}' of {}", edit.source->name, edit.store->path());
+  };
+  return Usage(fmt::format("two tensors would be named '{}': {} and {}", a.result.name, origin(a),
+                           origin(b)),
+               a.source->name == b.source->name ? "--exclude it, or rename it in one source first"
+                                                : "change the renaming, or --exclude one");
+}
+
+}  // namespace
+
+std::vector<Edit> Unedited(const TensorStore& store) {
+  std::vector<Edit> edits;
+  edits.reserve(store.List().size());
+  for (const TensorInfo& tensor : store.List()) edits.push_back({tensor, &store, &tensor});
+  return edits;
+}
+
+EditedStore::EditedStore(std::string path, const std::vector<Edit>& edits)
+    : path_(std::move(path)) {
+  std::vector<const Edit*> kept;
+  for (const Edit& edit : edits) {
+    if (edit.kept()) kept.push_back(&edit);
+  }
+  std::stable_sort(kept.begin(), kept.end(),
+                   [](const Edit* a, const Edit* b) { return a->result.name < b->result.name; });
+  for (size_t i = 0; i < kept.size(); ++i) {
+    if (i > 0 && kept[i - 1]->result.name == kept[i]->result.name)
+      throw NameClash(*kept[i - 1], *kept[i]);
+    tensors_.push_back(kept[i]->result);
+    origins_.push_back({kept[i]->store, kept[i]->source, kept[i]->replacement});
+  }
+}
+
+StreamPtr EditedStore::Read(const TensorInfo& tensor, const Region& region) const {
+  const Origin& origin = origins_.at(&tensor - tensors_.data());
+  if (!origin.replacement.empty()) return StreamOf(origin.replacement);
+  StreamPtr values = origin.store->Read(*origin.source, region);
+  if (origin.source->dtype == tensor.dtype) return values;
+  return std::make_unique<CastStream>(std::move(values), *origin.source->dtype, *tensor.dtype);
+}
+
+void EditedStore::CheckStructure(const TensorInfo& tensor) const {
+  const Origin& origin = origins_.at(&tensor - tensors_.data());
+  origin.store->CheckStructure(*origin.source);
+}
+
+}  // namespace tfdig::checkpoint

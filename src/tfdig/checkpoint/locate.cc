@@ -1,0 +1,280 @@
+#include "tfdig/checkpoint/locate.h"
+
+#include <algorithm>
+#include <set>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/checkpoint/table.h"
+#include "tfdig/messages/checkpoint.pb.h"
+
+namespace tfdig::checkpoint {
+namespace {
+
+constexpr std::string_view kIndexSuffix = ".index";
+constexpr std::string_view kDataSuffix = ".data";
+constexpr std::string_view kStateName = "checkpoint";
+constexpr int kMostV1Files = 100'000;
+
+enum class TableKind { kNone, kV1, kV2 };
+
+std::string Without(std::string_view text, std::string_view suffix) {
+  return std::string(text.substr(0, text.size() - suffix.size()));
+}
+
+TableKind KindOfHeader(std::string_view value) {
+  return value.starts_with('\x08')   ? TableKind::kV2
+         : value.starts_with('\x0a') ? TableKind::kV1
+                                     : TableKind::kNone;
+}
+
+// By the value under the empty key, which starts the file unless its block is compressed.
+TableKind KindOfTable(const SourcePtr& source) {
+  const Bytes head = source->Read(0, 64);
+  std::string_view row = head.view;
+  if (uint64_t size = 0; row.starts_with(std::string_view("\0\0", 2)) &&
+                         TakeVarint(row = row.substr(2), size) && size > 0) {
+    if (const TableKind kind = KindOfHeader(row); kind != TableKind::kNone) return kind;
+  }
+  if (!EndsLikeTable(*source)) return TableKind::kNone;
+  // Damage hides which it is. An index is known by its name, so the rest are V1.
+  TableKind kind = TableKind::kV1;
+  Intact(
+      [&] {
+        const TableReader table(source);
+        if (table.block_count() == 0) return;
+        table.ReadBlock(0, [&](std::string_view key, const Bytes& value) {
+          if (key.empty() && KindOfHeader(value.view) == TableKind::kV2) kind = TableKind::kV2;
+        });
+      },
+      [](const Problem&) {});
+  return kind;
+}
+
+bool IsStateFile(std::string_view head) {
+  const std::string field = FirstFieldName(head);
+  return !field.empty() &&
+         tensorflow::CheckpointState::descriptor()->FindFieldByName(field) != nullptr;
+}
+
+std::optional<std::string> PrefixOfDataFile(std::string_view path) {
+  const std::optional<ShardName> shard = ShardName::Parse(path);
+  if (!shard || !shard->stem.ends_with(kDataSuffix)) return std::nullopt;
+  return Without(shard->stem, kDataSuffix);
+}
+
+bool HasDataFile(const FileSystem& files, const std::string& prefix) {
+  const std::vector<std::string> names = files.List(ParentPath(prefix));
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    return PrefixOfDataFile(name) == BaseName(prefix);
+  });
+}
+
+// Other programs keep files named .index too. One that is ours but ruined still has data beside it.
+bool HasIndex(const FileSystem& files, const std::string& prefix) {
+  const std::string index = prefix + std::string(kIndexSuffix);
+  if (prefix.ends_with('/') || !files.IsFile(index)) return false;
+  const SourcePtr source = files.Open(index);
+  if (source->size() == 0 && files.TypeOf(prefix) == PathType::kMissing) return true;
+  return KindOfTable(source) != TableKind::kNone || HasDataFile(files, prefix);
+}
+
+bool IsV1File(const FileSystem& files, const std::string& path) {
+  return files.IsFile(path) && !PrefixOfDataFile(path) && !path.ends_with(kIndexSuffix) &&
+         KindOfTable(files.Open(path)) == TableKind::kV1;
+}
+
+Location V1Set(ShardName shard) {
+  if (shard.count > kMostV1Files)
+    throw Unsupported({.file = shard.ToString(), .cause = "its name claims too many shards"});
+  Location location{.prefix = shard.stem};
+  for (shard.index = 0; shard.index < shard.count; ++shard.index)
+    location.v1_files.push_back(shard.ToString());
+  return location;
+}
+
+// `path` is a prefix, a V1 file or a V1 pattern.
+std::optional<Location> AtPrefix(const FileSystem& files, std::string path) {
+  if (HasIndex(files, path))
+    return Location{.prefix = path, .index = path + std::string(kIndexSuffix)};
+  if (IsV1File(files, path)) {
+    const std::optional<ShardName> shard = ShardName::Parse(path);
+    return shard ? V1Set(*shard) : Location{.prefix = path, .v1_files = {path}};
+  }
+  if (files.TypeOf(path) != PathType::kMissing) return std::nullopt;
+  std::optional<int64_t> count;
+  if (const size_t marks = path.rfind("-????"
+                                      "?-of-");
+      marks != path.npos) {
+    count = ParseInt(path.substr(marks + 10));
+    path.erase(marks);
+  }
+  for (const std::string& name : files.List(ParentPath(path))) {
+    const std::optional<ShardName> shard = ShardName::Parse(name);
+    if (shard && shard->stem == BaseName(path) && shard->count == count.value_or(shard->count) &&
+        IsV1File(files, JoinPath(ParentPath(path), name))) {
+      return V1Set({path, 0, shard->count});
+    }
+  }
+  return std::nullopt;
+}
+
+Error NoCheckpoint(const FileSystem& files, const std::string& path, std::string cause,
+                   const std::string& folder) {
+  const std::vector<std::string> there = CheckpointsIn(files, folder);
+  return NotFound({.file = path,
+                   .cause = std::move(cause),
+                   .way_out = there.empty() ? ""
+                                            : fmt::format("name one of the checkpoints in '{}': {}",
+                                                          folder, JoinSome(there, 20))});
+}
+
+Location FromState(const FileSystem& files, const std::string& path) {
+  tensorflow::CheckpointState state;
+  std::vector<std::string> skipped;
+  ParseMessage(files.Open(path)->ReadAll(), Encoding::kText, state, path, &skipped);
+  const std::string& latest = state.model_checkpoint_path();
+  const std::string folder = ParentPath(path);
+  if (latest.empty()) throw NoCheckpoint(files, path, "it names no checkpoint", folder);
+  // Paths are often stale, since folders are copied from machine to machine.
+  const std::string last_part = latest.substr(latest.find_last_of("/\\") + 1);
+  if (std::optional<Location> beside = AtPrefix(files, JoinPath(folder, last_part))) return *beside;
+  if (latest.find("://") == latest.npos) {
+    if (auto written = AtPrefix(files, latest.starts_with('/') ? latest : JoinPath(folder, latest)))
+      return *written;
+  }
+  throw NoCheckpoint(files, path,
+                     fmt::format("the latest checkpoint that it names, '{}', is missing", latest),
+                     folder);
+}
+
+bool HasState(const FileSystem& files, const std::string& folder) {
+  const std::string path = JoinPath(folder, kStateName);
+  return files.IsFile(path) && IsStateFile(files.Open(path)->Read(0, Input::kHeadSize).view);
+}
+
+Location FromFolder(const FileSystem& files, const std::string& folder) {
+  if (HasState(files, folder)) return FromState(files, JoinPath(folder, kStateName));
+  const std::vector<std::string> there = CheckpointsIn(files, folder);
+  if (there.size() > 1)
+    throw NoCheckpoint(files, folder,
+                       "it has several checkpoints, and no state file to say which is the latest",
+                       folder);
+  const std::string prefix =
+      JoinPath(folder, there.empty() ? "variables/variables" : there.front());
+  if (std::optional<Location> only = AtPrefix(files, prefix)) return *only;
+  throw NoCheckpoint(files, folder, "the folder holds no checkpoint", folder);
+}
+
+}  // namespace
+
+std::optional<ShardName> ShardName::Parse(std::string_view name) {
+  const size_t of = name.rfind("-of-");
+  const size_t dash = of == name.npos || of == 0 ? name.npos : name.rfind('-', of - 1);
+  if (dash == name.npos) return std::nullopt;
+  const std::optional<int64_t> index = ParseInt(name.substr(dash + 1, of - dash - 1));
+  const std::optional<int64_t> count = ParseInt(name.substr(of + 4));
+  if (!index || !count || *index >= *count || *count > INT32_MAX) return std::nullopt;
+  ShardName shard{std::string(name.substr(0, dash)), static_cast<int>(*index),
+                  static_cast<int>(*count)};
+  if (shard.ToString() != name) return std::nullopt;
+  return shard;
+}
+
+std::string ShardName::ToString() const {
+  return fmt::format("{}-{:05}-of-{:05}", stem, index, count);
+}
+
+std::string DataFileName(const std::string& prefix, int shard, int shards) {
+  return ShardName{prefix + std::string(kDataSuffix), shard, shards}.ToString();
+}
+
+std::vector<std::string> CheckpointsIn(const FileSystem& files, const std::string& folder) {
+  // A V1 file can have any name, and opening each file of a large dataset would be slow.
+  constexpr int kMostProbes = 64;
+  int probes = 0;
+  std::set<std::string> prefixes;
+  std::set<std::string> probed;
+  for (const std::string& name : files.List(folder)) {
+    const std::optional<ShardName> shard = ShardName::Parse(name);
+    const std::string& stem = shard ? shard->stem : name;
+    if (name.ends_with(kIndexSuffix)) {
+      if (HasIndex(files, JoinPath(folder, Without(name, kIndexSuffix))))
+        prefixes.insert(Without(name, kIndexSuffix));
+    } else if (!PrefixOfDataFile(name) && probed.insert(stem).second &&
+               (name.find("ckpt") != name.npos || ++probes <= kMostProbes) &&
+               IsV1File(files, JoinPath(folder, name))) {
+      prefixes.insert(stem);
+    }
+  }
+  return {prefixes.begin(), prefixes.end()};
+}
+
+std::vector<std::string> LeftoversBeside(const FileSystem& files, const std::string& prefix,
+                                         int shards) {
+  const std::vector<std::string> names = files.List(ParentPath(prefix));
+  const auto is_leftover = [&](const std::string& name) {
+    if (name.find(".tempstate") != name.npos || name.starts_with("checkpoint.tmp") ||
+        name.starts_with(".tfdig-partial-"))
+      return true;
+    if (const std::optional<std::string> owner = PrefixOfDataFile(name)) {
+      return !std::binary_search(names.begin(), names.end(), *owner + std::string(kIndexSuffix)) ||
+             (*owner == BaseName(prefix) && ShardName::Parse(name)->count != shards);
+    }
+    return (name.ends_with("_temp") || name.find("_temp_") != name.npos) &&
+           files.IsFolder(JoinPath(ParentPath(prefix), name));
+  };
+  std::vector<std::string> leftovers;
+  std::copy_if(names.begin(), names.end(), std::back_inserter(leftovers), is_leftover);
+  return leftovers;
+}
+
+Match SniffCheckpoint(Input& input, const Options& /*options*/) {
+  const FileSystem& files = *input.files();
+  const std::string& path = input.path();
+  if (input.type() == PathType::kPipe) return Match::kNo;
+  if (input.is_folder()) {
+    if (HasState(files, path)) return Match::kSpecific;
+    return HasIndex(files, path) || !CheckpointsIn(files, path).empty() ? Match::kLikely
+                                                                        : Match::kNo;
+  }
+  if (input.type() == PathType::kMissing) {
+    if (AtPrefix(files, path)) return Match::kSpecific;
+    return HasDataFile(files, path) || !CheckpointsIn(files, ParentPath(path)).empty()
+               ? Match::kLastResort
+               : Match::kNo;
+  }
+  if (PrefixOfDataFile(path) || IsStateFile(input.head())) return Match::kSpecific;
+  if (EndsLikeTable(*input.source())) return Match::kCertain;
+  const bool ruined_index =
+      path.ends_with(kIndexSuffix) && HasIndex(files, Without(path, kIndexSuffix));
+  return ruined_index || KindOfTable(input.source()) != TableKind::kNone ? Match::kPlausible
+                                                                         : Match::kNo;
+}
+
+Location Locate(const FileSystemPtr& files, const std::string& path) {
+  if (files->TypeOf(path) == PathType::kPipe)
+    throw Usage("a checkpoint is several files, so it cannot come from a pipe");
+  std::string prefix = PrefixOfDataFile(path).value_or(path);
+  if (files->IsFolder(path) && (HasState(*files, path) || !HasIndex(*files, path)))
+    return FromFolder(*files, path);
+  if (files->IsFile(path) && prefix == path) {
+    const SourcePtr source = files->Open(path);
+    if (path.ends_with(kIndexSuffix)) return {.prefix = Without(path, kIndexSuffix), .index = path};
+    if (IsStateFile(source->Read(0, Input::kHeadSize).view)) return FromState(*files, path);
+    if (KindOfTable(source) == TableKind::kV2) return {.prefix = path, .index = path};
+    if (path.ends_with(".meta")) prefix = Without(path, ".meta");
+  }
+  if (std::optional<Location> found = AtPrefix(*files, prefix)) return *found;
+  if (HasDataFile(*files, prefix)) {
+    throw Damaged(
+        {.file = prefix + std::string(kIndexSuffix),
+         .cause = "it is missing, and the data files mean nothing without it",
+         .way_out = "copy it too; if the save was interrupted, use an earlier checkpoint"});
+  }
+  throw NoCheckpoint(
+      *files, path,
+      files->IsFile(path) ? "it is no checkpoint" : "no such file, folder or checkpoint",
+      ParentPath(path));
+}
+
+}  // namespace tfdig::checkpoint

@@ -1,0 +1,39 @@
+// From the many ways in which people name a checkpoint to its files.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tfdig/artifact/family.h"
+
+namespace tfdig::checkpoint {
+
+struct Location {
+  std::string prefix;
+  std::string index;                  // of a V2 checkpoint
+  std::vector<std::string> v1_files;  // of a V1 checkpoint: all that there should be
+};
+
+Match SniffCheckpoint(Input& input, const Options& options);
+// Throws kNotFound, naming what was sought and what the folder has.
+Location Locate(const FileSystemPtr& files, const std::string& path);
+
+// The last parts of the prefixes in a folder.
+std::vector<std::string> CheckpointsIn(const FileSystem& files, const std::string& folder);
+// The names in the checkpoint's folder that an interrupted save left behind.
+std::vector<std::string> LeftoversBeside(const FileSystem& files, const std::string& prefix,
+                                         int shards);
+
+// A name that ends "-00001-of-00004".
+struct ShardName {
+  std::string stem;
+  int index = 0;
+  int count = 0;
+
+  static std::optional<ShardName> Parse(std::string_view name);
+  std::string ToString() const;
+};
+std::string DataFileName(const std::string& prefix, int shard, int shards);
+
+}  // namespace tfdig::checkpoint

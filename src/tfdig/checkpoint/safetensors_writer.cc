@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/checkpoint/locate.h"
+#include "tfdig/checkpoint/safetensors.h"
+#include "tfdig/checkpoint/writers.h"
+#include "tfdig/render/json.h"
+#include "tfdig/tensor/piece_pipeline.h"
+
+namespace tfdig::checkpoint {
+namespace {
+
+using Tensors = std::vector<const TensorInfo*>;
+
+void WriteOneSafetensors(const TensorStore& store, Tensors tensors,
+                         const std::map<std::string, std::string>& metadata, FileSink& file) {
+  // Widest first keeps every tensor aligned, with no padding, which the format forbids.
+  std::stable_sort(tensors.begin(), tensors.end(),
+                   [](const auto* a, const auto* b) { return a->dtype->width > b->dtype->width; });
+  Value::Members members;
+  if (!metadata.empty())
+    members.emplace_back("__metadata__", Value::Members(metadata.begin(), metadata.end()));
+  std::vector<uint64_t> offsets = {0};
+  for (const TensorInfo* tensor : tensors) {
+    const uint64_t start = offsets.back();
+    offsets.push_back(CheckedAdd(start, tensor->fixed_bytes()));
+    members.emplace_back(tensor->name,
+                         Value::Object({{"dtype", SafetensorsName(*tensor->dtype)},
+                                        {"shape", tensor->shape},
+                                        {"data_offsets", std::vector{start, offsets.back()}}}));
+  }
+  std::string json = ToJson(std::move(members));
+  json.append((8 - json.size() % 8) % 8, ' ');
+  if (json.size() > 100'000'000)
+    throw Unsupported({.cause = "a safetensors header holds 100 MB at most",
+                       .way_out = "split it with --shards"});
+  std::string header;
+  AppendCanonicalString(header, json);
+  file.Reserve(CheckedAdd(header.size(), offsets.back()));
+  file.WriteAt(0, header);
+  ForEachPiece(store, tensors, "writing", [&](const TensorPiece& piece) {
+    file.WriteAt(header.size() + offsets[piece.tensor] + piece.offset, piece.bytes.view);
+    return nullptr;
+  });
+}
+
+std::string_view WithoutEnding(std::string_view text, std::string_view ending) {
+  return text.ends_with(ending) ? text.substr(0, text.size() - ending.size()) : text;
+}
+
+// Hugging Face counts shards from 1.
+bool IsShardOf(std::string_view name, std::string_view stem) {
+  constexpr std::string_view kNumbers = "-00000-of-00000";
+  if (!name.starts_with(stem) || !name.ends_with(kSafetensorsExtension)) return false;
+  std::string numbers(
+      WithoutEnding(name, kSafetensorsExtension)
+          .substr(std::min(stem.size(), name.size() - kSafetensorsExtension.size())));
+  std::replace_if(
+      numbers.begin(), numbers.end(), [](char c) { return c >= '0' && c <= '9'; }, '0');
+  return numbers == kNumbers;
+}
+
+}  // namespace
+
+Paths WriteSafetensors(const TensorStore& store, const std::string& path,
+                       const WriteOptions& options) {
+  const Tensors tensors = CheckedTensors(store);
+  std::vector<uint64_t> sizes;
+  for (const TensorInfo* tensor : tensors) sizes.push_back(tensor->fixed_bytes());
+  int count = 0;
+  const std::vector<int> shards = AssignShards(sizes, options, count);
+  Output output(path, options.output);
+  if (count == 1 && !path.ends_with(kSafetensorsIndexSuffix)) {
+    WriteOneSafetensors(store, tensors, options.metadata, output.File());
+    output.Commit();
+    return {path};
+  }
+
+  const std::string single(WithoutEnding(BaseName(path), kSafetensorsIndexSuffix));
+  const std::string_view stem = WithoutEnding(single, kSafetensorsExtension);
+  std::vector<std::string> names;
+  std::vector<FileSink*> files;
+  for (int shard = 0; shard < count; ++shard) {
+    names.push_back(
+        ShardName{std::string(stem), shard + 1, count}.ToString().append(kSafetensorsExtension));
+    files.push_back(&output.Sibling(names.back()));
+  }
+  names.push_back(single + std::string(kSafetensorsIndexSuffix));
+  FileSink& index = output.Sibling(names.back());
+  // Loaders take a single file before an index, and some take every shard that they see.
+  for (const std::string& name : LocalFileSystem()->List(ParentPath(path))) {
+    if (name == single ||
+        (IsShardOf(name, stem) && std::count(names.begin(), names.end(), name) == 0))
+      output.RemoveSibling(name);
+  }
+
+  std::vector<Tensors> parts(count);
+  Value::Members weight_map;
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    parts[shards[i]].push_back(tensors[i]);
+    weight_map.emplace_back(tensors[i]->name, names[shards[i]]);
+  }
+  // transformers refuses a shard that does not name its framework.
+  std::map<std::string, std::string> metadata = options.metadata;
+  metadata.try_emplace("format", "pt");
+  for (int shard = 0; shard < count; ++shard)
+    WriteOneSafetensors(store, parts[shard], metadata, *files[shard]);
+  index.Write(
+      ToJson(Value::Object({{"metadata", Value::Object({{"total_size", TotalBytes(tensors)}})},
+                            {"weight_map", std::move(weight_map)}})) +
+      "\n");
+  output.Commit();
+  for (std::string& name : names) name = JoinPath(ParentPath(path), name);
+  return names;
+}
+
+}  // namespace tfdig::checkpoint

@@ -1,0 +1,163 @@
+#include "tfdig/checkpoint/writers.h"
+
+#include <algorithm>
+#include <numeric>
+#include <queue>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/checkpoint/boxes.h"
+#include "tfdig/checkpoint/bundle_writer.h"
+#include "tfdig/checkpoint/pieced_store.h"
+#include "tfdig/io/crc.h"
+#include "tfdig/tensor/piece_pipeline.h"
+
+namespace tfdig::checkpoint {
+namespace {
+
+// Shard numbers have five digits.
+constexpr int kMostShards = 99'999;
+
+std::vector<int> FillEvenly(const std::vector<uint64_t>& sizes, int count) {
+  std::vector<size_t> largest_first(sizes.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::stable_sort(largest_first.begin(), largest_first.end(),
+                   [&](size_t a, size_t b) { return sizes[a] > sizes[b]; });
+  using Load = std::pair<uint64_t, int>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+  for (int shard = 0; shard < count; ++shard) loads.emplace(0, shard);
+  std::vector<int> shards(sizes.size());
+  for (const size_t item : largest_first) {
+    const auto [load, shard] = loads.top();
+    loads.pop();
+    loads.emplace(load + sizes[item], shards[item] = shard);
+  }
+  return shards;
+}
+
+// For strings, a little more than they will take: 8 bytes stand for each varint and checksum.
+uint64_t SizeForSharding(const TensorStore& store, const TensorInfo& tensor, const Region& region) {
+  if (tensor.dtype->is_fixed_width()) return ElementCount(region.shape) * tensor.dtype->width;
+  uint64_t size = sizeof(uint32_t);
+  const StreamPtr strings = store.Read(tensor, region);
+  for (Bytes piece; !(piece = strings->Next()).empty();) size += piece.size();
+  return size;
+}
+
+// Writes a stretch of a tensor into each slice that it touches. Whatever the axis of the cut, the
+// source is thus read once, in order.
+Finish Scatter(const TensorInfo& tensor, const TensorPiece& piece, std::vector<Placement>& slices,
+               BundleWriter& writer) {
+  struct Written {
+    Placement* slice;
+    uint32_t crc;
+    uint64_t size;
+  };
+  std::vector<Written> written;
+  const auto write = [&](Placement& slice, uint64_t offset, std::string_view bytes) {
+    written.push_back({&slice, Crc32c(bytes), bytes.size()});
+    writer.shard(slice.shard).WriteAt(slice.offset + offset, bytes);
+  };
+  const size_t width = tensor.dtype->width;
+  const auto write_box = [&](const Region& box, uint64_t before) {
+    const char* from = piece.bytes.data() + before * width;
+    for (Placement& slice : slices) {
+      const std::optional<Region> common = slice.region.Intersect(box);
+      if (!common) continue;
+      const uint64_t count = ElementCount(common->shape);
+      const uint64_t offset = FlatIndex(slice.region, common->offset) * width;
+      if (SpanOf(*common, box) == count) {
+        write(slice, offset, {from + FlatIndex(box, common->offset) * width, count * width});
+        continue;
+      }
+      const Buffer packed(count * width);
+      ForEachRuns(*common, box, *common, [&](const Runs& runs) {
+        CopyRuns(runs, width, from + runs.from * width, packed.data() + runs.to * width);
+      });
+      write(slice, offset, packed.All().view);
+    }
+  };
+  if (slices.size() == 1) {
+    write(slices.front(), piece.offset, piece.bytes.view);
+  } else {
+    ForEachBox(Region::Whole(tensor.shape), piece.offset / width, piece.bytes.size() / width,
+               write_box);
+  }
+  return [written = std::move(written)] {
+    for (const Written& part : written)
+      part.slice->crc = CombineCrc32c(part.slice->crc, part.crc, part.size);
+  };
+}
+
+}  // namespace
+
+std::vector<int> AssignShards(const std::vector<uint64_t>& sizes, const WriteOptions& options,
+                              int& count) {
+  count = options.shards.value_or(1);
+  if (count > 1) return FillEvenly(sizes, count);
+  std::vector<int> shards;
+  uint64_t filled = 0;
+  for (const uint64_t size : sizes) {
+    if (filled > 0 && size > 0 &&
+        !Within(filled, size, options.max_shard_size.value_or(UINT64_MAX))) {
+      if (++count > kMostShards)
+        throw Usage(fmt::format("that takes more than {} shards", WithCommas(kMostShards)),
+                    "raise --max-shard-size");
+      filled = 0;
+    }
+    filled += size;
+    shards.push_back(count - 1);
+  }
+  return shards;
+}
+
+std::vector<const TensorInfo*> CheckedTensors(const TensorStore& store) {
+  std::vector<const TensorInfo*> tensors;
+  for (const TensorInfo& tensor : store.List()) {
+    store.CheckStructure(tensor);
+    tensors.push_back(&tensor);
+  }
+  return tensors;
+}
+
+Paths WriteCheckpoint(const TensorStore& store, const std::string& prefix,
+                      const WriteOptions& options) {
+  const std::vector<const TensorInfo*> tensors = CheckedTensors(store);
+  std::vector<std::vector<Placement>> placements(tensors.size());
+  std::vector<uint64_t> sizes;
+  const bool sharded = options.shards || options.max_shard_size;
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    for (Region& region : PiecesOf(*tensors[i])) {
+      sizes.push_back(sharded || tensors[i]->dtype->is_fixed_width()
+                          ? SizeForSharding(store, *tensors[i], region)
+                          : 0);
+      placements[i].push_back({.region = std::move(region), .size = sizes.back()});
+    }
+  }
+  int shard_count = 0;
+  const std::vector<int> shards = AssignShards(sizes, options, shard_count);
+  BundleWriter writer(prefix, shard_count, options.output);
+  for (size_t i = 0, item = 0; i < tensors.size(); ++i) {
+    for (Placement& placement : placements[i]) {
+      placement.shard = shards[item++];
+      if (tensors[i]->dtype->is_fixed_width()) writer.Allocate(placement);
+    }
+  }
+  for (int shard = 0; shard < shard_count; ++shard)
+    writer.shard(shard).Reserve(writer.shard_size(shard));
+
+  ForEachPiece(store, tensors, "writing", [&](const TensorPiece& piece) {
+    return Scatter(*tensors[piece.tensor], piece, placements[piece.tensor], writer);
+  });
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    const TensorInfo& tensor = *tensors[i];
+    for (Placement& placement : placements[i]) {
+      if (tensor.dtype->is_fixed_width()) break;
+      writer.WriteStrings(
+          *tensor.dtype, [&] { return store.Read(tensor, placement.region); }, placement);
+    }
+    writer.Record(tensor, placements[i]);
+  }
+  return writer.Commit();
+}
+
+}  // namespace tfdig::checkpoint
