@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tfdig/checkpoint/family.h"
+#include "tfdig/checkpoint/open.h"
 #include "tfdig/dataset/family.h"
 #include "tfdig/graph/family.h"
 #include "tfdig/memory/family.h"
@@ -25,7 +26,7 @@ std::vector<Family> AllFamilies() {
 
       memory::MakeFamily(),
 
-      graph::MakeFamily(),
+      graph::MakeFamily<checkpoint::OpenStore>(),
 
       checkpoint::MakeFamily(),
 

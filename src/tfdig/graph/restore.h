@@ -1,0 +1,51 @@
+// Which checkpoint keys a model asks for, traced through its restore op.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tfdig/graph/index.h"
+#include "tfdig/tensor/store.h"
+
+namespace tensorflow {
+class MetaGraphDef;
+}
+
+namespace tfdig::graph {
+
+// One tensor that a restore reads.
+struct RestoredTensor {
+  std::string key;
+  int dtype = 0;
+  std::optional<Shape> shape;   // of the whole tensor, if known; it may have unknown dimensions
+  std::optional<Region> slice;  // for a part of a partitioned variable
+  std::string variable;         // the node that gets it; empty if that is no variable
+  std::string shared_name;      // other nodes with this one are the same variable
+};
+
+// A graph without a saver is searched for restore ops. Only if it has none do the variables' own
+// names serve as keys.
+std::vector<RestoredTensor> TraceRestore(const GraphIndex& index,
+                                         const tensorflow::MetaGraphDef& meta);
+
+// Nothing if the node does not say.
+std::optional<Shape> VariableShape(const NodeDef& variable);
+// With its container. Empty if it has none.
+std::string SharedName(const NodeDef& variable);
+
+// Why a restore would fail. The file is that of the store.
+struct RestoreFault {
+  enum class Kind { kMissing, kDtype, kShape };
+
+  Kind kind;
+  Problem problem;
+};
+std::optional<RestoreFault> FindRestoreFault(const RestoredTensor& wanted,
+                                             const TensorStore& store);
+
+// The keys of the store that nothing in `wanted` asks for.
+std::vector<std::string> UnusedKeys(const std::vector<RestoredTensor>& wanted,
+                                    const TensorStore& store);
+
+}  // namespace tfdig::graph

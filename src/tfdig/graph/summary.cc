@@ -1,0 +1,199 @@
+#include "tfdig/graph/summary.h"
+
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/graph/index.h"
+#include "tfdig/graph/model.h"
+#include "tfdig/tensor/tensor_proto.h"
+
+namespace tfdig::graph {
+namespace {
+
+bool StartsWithAny(std::string_view op, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return op.starts_with(start); });
+}
+
+bool WritesCheckpoint(const NodeDef& node) {
+  return IsOneOf(node.op(), {"Save", "SaveV2", "SaveSlices", "MergeV2Checkpoints"});
+}
+
+bool IsSaverOp(const NodeDef& node) { return WritesCheckpoint(node) || IsRestore(node); }
+
+bool TouchesFiles(std::string_view op) {
+  return (op.starts_with("Snapshot") && op != "Snapshot") ||
+         StartsWithAny(op, {"ReadFile",
+                            "WriteFile",
+                            "MatchingFiles",
+                            "WholeFileReader",
+                            "TextLine",
+                            "TFRecord",
+                            "FixedLengthRecord",
+                            "CSVDataset",
+                            "LMDB",
+                            "SqlDataset",
+                            "RecordInput",
+                            "CacheDataset",
+                            "LoadDataset",
+                            "DatasetToTFRecord",
+                            "InitializeTableFromTextFile",
+                            "GenerateVocabRemapping",
+                            "LoadAndRemapMatrix",
+                            "ImmutableConst",
+                            "CreateSummary",
+                            "DumpTensor",
+                            "FileSystemSetConfiguration",
+                            "Save",
+                            "Restore",
+                            "ListSnapshotChunks"});
+}
+
+void AddEffect(const NodeDef& node, Effects& effects) {
+  std::string_view op = node.op();
+  constexpr std::string_view kExperimental = "Experimental";
+  if (op.starts_with(kExperimental)) op.remove_prefix(kExperimental.size());
+  if (StartsWithAny(op, {"PyFunc", "EagerPyFunc"})) {
+    effects.python.insert(node.op());
+  } else if (StartsWithAny(op, {"Rpc", "TryRpc", "DataServiceDataset", "RegisterDataset",
+                                "DistributedSave", "BigQuery", "GcsConfigure", "DebugIdentity",
+                                "DebugNanCount", "DebugNumericSummary"})) {
+    effects.network.insert(node.op());
+  } else if (TouchesFiles(op) ||
+             (op == "PrintV2" && WrittenAttr(node, "output_stream").s().starts_with("file://"))) {
+    effects.files.insert(node.op());
+  }
+}
+
+// Every model has a saver, so its ops count only where using the model would run them.
+void AddSaverEffects(const Model& model, const GraphIndex& index, ModelSummary& summary) {
+  const auto count = [&](const std::vector<bool>& marked,
+                         const std::vector<const FunctionDef*>& functions, auto* counts) {
+    VisitReachable(index, marked, functions, [&](const NodeDef& node) {
+      if (counts(node)) summary.effects.files.insert(node.op());
+    });
+  };
+  const MetaGraphDef& meta = model.meta();
+  if (summary.variables == 0 && !meta.has_saver_def()) {  // then they belong to no saver
+    count(std::vector<bool>(index.size(), true), {}, IsSaverOp);
+    return;
+  }
+  std::vector<int> roots;
+  const auto add_root = [&](const std::string& tensor) {
+    roots.push_back(index.Find(ParseTensorName(tensor).node));
+  };
+  for (const std::string& name : InitOpsOf(meta)) add_root(name);
+  for (const Signature& signature : summary.signatures) {
+    for (const Endpoint& output : PlainTensors(signature.outputs)) add_root(output.tensor);
+  }
+  std::vector<const FunctionDef*> methods;  // of the object that TensorFlow 2 loads
+  for (const auto& entry : meta.object_graph_def().concrete_functions()) {
+    methods.push_back(model.ops().Function(entry.first));
+  }
+  count(index.Closure(roots), methods, IsSaverOp);
+  roots.clear();
+  add_root(meta.saver_def().restore_op_name());
+  count(index.Closure(roots), {}, WritesCheckpoint);
+}
+
+// A shape from a damaged or hostile file may be anything, so the sum saturates.
+void CountConstant(const NodeDef& node, ModelSummary& summary) {
+  const TensorProto& tensor = WrittenAttr(node, "value").tensor();
+  const DType* dtype = FindDType(tensor.dtype());
+  constexpr long double kMost = INT64_MAX;
+  long double bytes = dtype != nullptr ? dtype->width : 0;
+  for (const auto& axis : tensor.tensor_shape().dim()) {
+    bytes = std::clamp<long double>(bytes * axis.size(), 0, kMost);
+  }
+  ++summary.constants;
+  summary.constant_bytes = static_cast<uint64_t>(std::min(bytes + summary.constant_bytes, kMost));
+}
+
+void CountNodes(const Model& model, const Nodes& nodes, ModelSummary& summary) {
+  for (const NodeDef& node : nodes) {
+    if (summary.ops[node.op()]++ == 0 && !IsStockOp(node.op()) &&
+        model.ops().Function(node.op()) == nullptr) {
+      summary.unknown_ops.insert(node.op());
+    }
+    if (node.op() == "Const") CountConstant(node, summary);
+    summary.variables += IsVariable(node) ? 1 : 0;
+    if (!IsSaverOp(node)) AddEffect(node, summary.effects);
+  }
+}
+
+// Whether a node that nothing reads is there for training, saving or setting up.
+bool IsChore(const GraphIndex& index, int number) {
+  const NodeDef& node = index.node(number);
+  if (index.ops().OutputCount(node) == 0 || IsPlaceholder(node) || IsVariable(node) ||
+      node.op() == "Const" || node.op().ends_with("Summary") || IsSaverOp(node) ||
+      node.name().find("gradients/") != std::string::npos ||
+      StartsWithAny(node.op(), {"Assign", "Apply", "VarIsInitialized", "IsVariableInitialized"})) {
+    return true;
+  }
+  const bool only_reads =
+      IsOneOf(node.op(), {"Identity", "ReadVariableOp", "Switch", "Merge", "Exit"});
+  return only_reads &&
+         (node.op() == "Switch" || std::ranges::any_of(index.inputs(number), [&](Edge edge) {
+            return edge.node != kNoNode &&
+                   (IsVariable(index.node(edge.node)) || IsSaverOp(index.node(edge.node)));
+          }));
+}
+
+Endpoint GuessedEndpoint(const GraphIndex& index, const NodeDef& node) {
+  Endpoint endpoint{node.name(), TensorText({node.name(), 0}), index.ops().OutputType(node, 0)};
+  const AttrValue& declared = WrittenAttr(node, "shape");
+  const auto& recorded = WrittenAttr(node, "_output_shapes").list().shape();
+  if (IsPlaceholder(node) && declared.has_shape()) {
+    endpoint.shape = ShapeOf(declared.shape());
+  } else if (!recorded.empty()) {
+    endpoint.shape = ShapeOf(recorded[0]);
+  }
+  return endpoint;
+}
+
+void GuessEnds(const GraphIndex& index, ModelSummary& summary) {
+  std::vector<bool> is_read(index.size());
+  for (int number = 0; number < index.size(); ++number) {
+    for (const Edge edge : index.inputs(number)) {
+      if (edge.node != kNoNode) is_read[edge.node] = true;
+    }
+  }
+  std::vector<int> outputs;
+  for (int number = 0; number < index.size(); ++number) {
+    if (is_read[number] || IsChore(index, number)) continue;
+    outputs.push_back(number);
+    summary.likely_outputs.push_back(GuessedEndpoint(index, index.node(number)));
+  }
+  // One with a default that no output needs is such as the saver's file name.
+  const std::vector<bool> needed = index.Closure(outputs);
+  for (int number = 0; number < index.size(); ++number) {
+    const NodeDef& node = index.node(number);
+    if (IsPlaceholder(node) && (needed[number] || node.op() != "PlaceholderWithDefault")) {
+      summary.likely_inputs.push_back(GuessedEndpoint(index, node));
+    }
+  }
+}
+
+}  // namespace
+
+ModelSummary Summarize(const Model& model) {
+  const GraphDef& graph = model.graph();
+  ModelSummary summary;
+  summary.nodes = graph.node_size();
+  summary.functions = graph.library().function_size();
+  CountNodes(model, graph.node(), summary);
+  for (const FunctionDef& function : graph.library().function()) {
+    CountNodes(model, function.node_def(), summary);
+  }
+  summary.signatures = SignaturesOf(model.meta());
+  summary.assets = At(model.file().name, "", [&] { return AssetsOf(model.meta()); });
+  summary.tags = TagsOf(model.meta());
+  for (const MetaGraphDef* meta : model.meta_graphs()) summary.meta_graphs.push_back(TagsOf(*meta));
+  summary.tensorflow_version = model.meta().meta_info_def().tensorflow_version();
+
+  const GraphIndex index(graph, model.ops(), [](const Problem&) {});
+  AddSaverEffects(model, index, summary);
+  if (summary.signatures.empty()) GuessEnds(index, summary);
+  return summary;
+}
+
+}  // namespace tfdig::graph

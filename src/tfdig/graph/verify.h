@@ -1,0 +1,22 @@
+// The structural rules of graphs, models and transfers. Each check goes on past damage.
+#pragma once
+
+#include "tfdig/base/errors.h"
+#include "tfdig/tensor/store.h"
+
+namespace tensorflow {
+class GraphTransferInfo;
+}
+
+namespace tfdig::graph {
+
+class Model;
+
+// Every meta graph, a SavedModel's assets, and that `variables`, unless null, has what the restore
+// op asks for.
+void VerifyModel(const Model& model, const TensorStore* variables, const OnDamage& on_damage);
+
+void VerifyTransfer(const tensorflow::GraphTransferInfo& transfer, const std::string& file,
+                    const OnDamage& on_damage);
+
+}  // namespace tfdig::graph
