@@ -192,3 +192,17 @@ def test_more_than_2_gib_is_refused_before_reading(tf, tfdig, here):
     (here / "big.pb").write_bytes(graph.as_graph_def().SerializeToString())
     words = ["freeze", "big.pb", "no.pb", "--output", "y", "--checkpoint", "big"]
     assert "2.34 GiB" in tfdig(*words, exit=2).err
+
+
+TEMPLATE = """library { function {
+  signature { name: "Twice" input_arg { name: "x" type_attr: "T" } attr { name: "T" type: "type" }
+              output_arg { name: "y" type_attr: "T" } }
+  node_def { name: "sum" op: "Add" input: "x" input: "x" attr { key: "T" value { placeholder: "T" } } }
+  ret { key: "y" value: "sum:z:0" } } }"""
+
+
+def test_a_template_function_as_an_op(run_frozen, text_graph):
+    typed = 'attr { key: "T" value { type: DT_INT32 } }'
+    x = ("x", "Placeholder", "", typed.replace('"T"', '"dtype"'))
+    graph = text_graph(x, ("y", "Twice", "x", typed), ("y/sum", "Twice", "y", typed), TEMPLATE)
+    assert run_frozen(graph, {"x": 3}, "--output", "y/sum") == {"y/sum": 12}

@@ -36,8 +36,16 @@ def edit_digits(here):
 
 def test_saved_model(tf, tfdig, here):
     shown = tfdig.json("show", "digits")
-    assert (shown["kind"], shown["tags"], shown["assets"]) == ("saved_model", ["serve"], ["names.txt"])
-    assert shown["effects"] == {"files": ["InitializeTableFromTextFileV2"], "network": [], "python": []}
+    assert (shown["kind"], shown["tags"], shown["assets"]) == (
+        "saved_model",
+        ["serve"],
+        ["names.txt"],
+    )
+    assert shown["effects"] == {
+        "files": ["InitializeTableFromTextFileV2"],
+        "network": [],
+        "python": [],
+    }
     loaded = tf.saved_model.load("digits")
     assert sorted(shown["signatures"]) == sorted(loaded.signatures)
     scores = shown["signatures"]["serving_default"]["outputs"]["scores"]
@@ -107,7 +115,10 @@ def test_damaged_saved_model(tfdig, here, edit_digits):
         ([("a", "Relu", "b")], "'b' does not exist"),
         ([("a", "Placeholder"), ("b", "Relu", "a:1")], "'a:1' does not exist"),
         ([("a", "Placeholder"), ("b", "Relu", "^a a")], "after a control input"),
-        ([("c", "Relu", "b"), ("a", "Relu", "a"), ("b", "Relu", "a")], "'a' (Relu): it is on a cycle"),
+        (
+            [("c", "Relu", "b"), ("a", "Relu", "a"), ("b", "Relu", "a")],
+            "'a' (Relu): it is on a cycle",
+        ),
         ([("a", "Const")], "no value"),
         ([constant("a", [-2], [1])], "node 'a'"),
         ([("a", "PartitionedCall", "", CALL_F)], "no function 'f'"),
@@ -179,7 +190,9 @@ def test_diff_of_model_and_checkpoint(tf, tfdig, here):
     where = {"tensor_names": ["layer/gain", "layer_1/offset"], "shape_and_slices": ["", ""]}
     tf.raw_ops.SaveV2(prefix="other", tensors=[tf.ones(4), tf.ones(3)], **where)
     found = tfdig.json("diff", "gate.ckpt.meta", "other", exit=1)
-    assert [(m["key"], m["near"]) for m in found["missing"]] == [("layer/offset", ["layer_1/offset"])]
+    assert [(m["key"], m["near"]) for m in found["missing"]] == [
+        ("layer/offset", ["layer_1/offset"])
+    ]
     assert [(m["shape"], m["found_shape"]) for m in found["mismatched"]] == [([3], [4])]
 
 

@@ -72,7 +72,8 @@ def test_a_chain_of_a_million_nodes(tfdig, here):
         as_float = field(5, field(1, attribute) + field(2, b"\x30\x01"))
         return field(1, field(1, name) + field(2, op) + rest + as_float)
 
-    link = node(b"seven..", b"Identity", b"T", field(3, b"seven..")).replace(b"seven..", b"%07d")
+    link = node(b"seven..", b"Identity", b"T", field(3, b"seven.."))
+    link = link.replace(b"%", b"%%").replace(b"seven..", b"%07d")
     chain = b"".join(link % (i, i - 1) for i in range(count, 0, -1))
     (here / "chain.pb").write_bytes(chain + node(b"0000000", b"Placeholder", b"dtype"))
     assert tfdig.json("show", "chain.pb")["likely_outputs"][0]["name"] == f"{count}:0"

@@ -45,7 +45,9 @@ def test_ids_and_extra_constants(tf, tfdig, here, lower):
     ]
     assert [entry.node_id for entry in transfer.node_input_info] == [5, 7, 8, 9, 0, 1]
     nodes = [row for row in tfdig.json("ls", "t.pb") if row["op"] != "Const"]
-    assert [(n["id"], n["op"], n["padding_id"], n["inputs"], n["max_byte_size"]) for n in nodes] == [
+    assert [
+        (n["id"], n["op"], n["padding_id"], n["inputs"], n["max_byte_size"]) for n in nodes
+    ] == [
         (0, "RemoteFusedGraphExecute", 0, [], [128]),
         (1, "Identity", 0, [[0, 0]], [128]),
         (5, "Pad", 0, [[1, 0], [10, 0]], [240]),
@@ -78,7 +80,10 @@ def test_one_run_lists_every_unsupported_op(tfdig, here):
 
 
 def test_lost_attributes_are_told(tf, lower):
-    error = lower(lambda x: tf.matmul(x, tf.ones([5, 3]), transpose_b=True), "2,3").err
+    def build(x):
+        return tf.raw_ops.MatMul(a=x, b=tf.ones([5, 3]), transpose_b=True)
+
+    error = lower(build, "2,3").err
     assert "'transpose_b' of MatMul" in error
     assert "transpose_a" not in error
 
@@ -107,7 +112,7 @@ def test_op_table_as_a_spreadsheet_saves_it(tfdig, here):
     words = ["--input", "image=1,8,8,1", "--ops"]
     tfdig("lower", "digits", "a.pb", *words, "ops.csv")
     table = (here / "ops.csv").read_text()
-    saved = "My ops\n\n" + table.replace(",", ";").replace("op;", "Op;", 1)
+    saved = "My ops\n\n" + table.replace(",", ";").replace("op;", "Op;", 1).replace("53", "53.0")
     (here / "saved.csv").write_text(saved, encoding="utf-16", newline="\r\n")
     tfdig("lower", "digits", "b.pb", *words, "saved.csv")
     tfdig("diff", "a.pb", "b.pb")

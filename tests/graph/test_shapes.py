@@ -160,8 +160,12 @@ def test_shapes_are_tensorflows(tf, tfdig, here, graphs, builder):
     (here / "all.csv").write_text("op,soc_op_id\n" + "".join(rows))
     tensors = [tensor for node in graph.get_operations() for tensor in node.outputs]
     shapes = {t.name: tuple(t.shape) for t in tensors if t.op.name == "static"}
-    with tf.compat.v1.Session(graph=graph) as session:
-        values = session.run({t.name: t for t in tensors if t.name not in shapes})
+    runnable = [node for node in graph.as_graph_def().node if node.name != "static"]
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        tf.import_graph_def(
+            tf.compat.v1.GraphDef(node=runnable, versions=graph.graph_def_versions), name=""
+        )
+        values = session.run({t.name: t.name for t in tensors if t.name not in shapes})
     shapes |= {name: np.shape(value) for name, value in values.items()}
 
     flags = [word for tensor in tensors for word in ("--output", tensor.name)]

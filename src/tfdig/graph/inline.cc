@@ -65,6 +65,8 @@ class CallMeter {
 
 using Attributes = google::protobuf::Map<std::string, AttrValue>;
 
+constexpr size_t kLargestTemplateValue = 256;
+
 // What fills in the "$T" of a function that is a template.
 const AttrValue& TemplateValue(const NodeDef& call, const FunctionDef& function,
                                const std::string& name) {
@@ -98,8 +100,15 @@ std::vector<DataType> ArgumentTypes(
 // Gives a copy of a body's node the attributes that it has within this call.
 void Instantiate(const NodeDef& call, const FunctionDef& function, NodeDef& node) {
   for (auto& attribute : *node.mutable_attr()) {
-    if (attribute.second.has_placeholder()) {
-      attribute.second = TemplateValue(call, function, attribute.second.placeholder());
+    AttrValue& value = attribute.second;
+    if (!value.has_placeholder()) continue;
+    value = TemplateValue(call, function, value.placeholder());
+    // CheckCalls has measured neither the calls nor the bytes that these would add.
+    if (value.has_func() || !value.list().func().empty() ||
+        value.ByteSizeLong() > kLargestTemplateValue) {
+      throw Refused(
+          call, fmt::format("its function is a template whose '{}' is a function or a large value",
+                            attribute.first));
     }
   }
   if (IsOneOf(node.op(), {"Enter", "RefEnter"})) {  // two calls must not share a loop's frame

@@ -252,7 +252,8 @@ class TransferWriter {
 
 }  // namespace
 
-LoweredGraph LowerGraph(const GraphDef& graph, const OpCatalog& ops, const LowerOptions& options) {
+LoweredGraph LowerGraph(const GraphDef& graph, const LowerOptions& options) {
+  const OpCatalog ops(graph);
   const GraphIndex index(graph, ops);
   const LowerPlan plan = PlanLowering(index, options);
   LoweredGraph lowered;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "tfdig/graph.h"
-#include "tfdig/graph/ops.h"
+#include "tfdig/graph/nodes.h"
 
 namespace tfdig::graph {
 
-// Errors name no file.
-LoweredGraph LowerGraph(const GraphDef& graph, const OpCatalog& ops, const LowerOptions& options);
+// Ops mean what they do in stock TensorFlow, as the shape functions expect. Errors name no file.
+LoweredGraph LowerGraph(const GraphDef& graph, const LowerOptions& options);
 
 }  // namespace tfdig::graph

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/proto/encoding.h"
 #include "tfdig/tensor/tensor_proto.h"
@@ -69,8 +70,7 @@ void RequireOps(const GraphIndex& index, const LowerPlan& plan) {
   for (const int number : plan.order) {
     const NodeDef& node = index.node(number);
     has_variables |= IsVariable(node);
-    if (node.op() == "Const") continue;
-    if (!plan.op_ids.contains(node.op())) {
+    if (node.op() != "Const" && !plan.op_ids.contains(node.op())) {
       unlisted[node.op()].Add(node);
     } else if (!CanInfer(index.ops(), node)) {
       shapeless[node.op()].Add(node);
@@ -86,6 +86,22 @@ void RequireOps(const GraphIndex& index, const LowerPlan& plan) {
        .way_out = has_variables ? "the graph has variables, so give --checkpoint to freeze it first"
                                 : "give a wider table with --ops, or lower only a part of the "
                                   "graph with --input and --output"});
+}
+
+void InferTypes(const GraphIndex& index, LowerPlan& plan) {
+  uint64_t memory = 0;  // a few bytes of a Split can ask for many outputs
+  for (const int number : plan.order) {
+    std::vector<const TensorType*> operands;
+    for (const Edge edge : index.data_inputs(number)) {
+      operands.push_back(&plan.types[edge.node][edge.port]);
+    }
+    plan.types[number] = InferOutputs(index.ops(), index.node(number), std::move(operands));
+    for (const TensorType& type : plan.types[number]) {
+      memory += sizeof type +
+                sizeof(int64_t) * (type.shape.size() + (type.values ? type.values->size() : 0));
+    }
+    CheckItemSize(memory, "inferring the shapes");
+  }
 }
 
 // Whether the transfer holds the attribute in some form, or has no use for it.
@@ -118,13 +134,7 @@ LowerPlan PlanLowering(const GraphIndex& index, const LowerOptions& options) {
   RequireInputs(index, plan.order);
   RequireOps(index, plan);
 
-  for (const int number : plan.order) {
-    std::vector<const TensorType*> operands;
-    for (const Edge edge : index.data_inputs(number)) {
-      operands.push_back(&plan.types[edge.node].at(edge.port));
-    }
-    plan.types[number] = InferOutputs(index.ops(), index.node(number), std::move(operands));
-  }
+  InferTypes(index, plan);
   return plan;
 }
 

@@ -56,8 +56,9 @@ OpIds ReadOpIds(const FileSystem& files, const std::string& path) {
     cells.resize(std::max({cells.size(), columns[0] + 1, columns[1] + 1}));
     const std::string op(Trim(cells[columns[0]]));
     if (op.empty()) continue;
-    const int64_t id = ParseInt(Trim(cells[columns[1]])).value_or(-1);
-    if (id < 0 || id > INT32_MAX) {
+    const double number = ParseDouble(Trim(cells[columns[1]])).value_or(-1);  // perhaps "53.0"
+    const auto id = number >= 0 && number <= INT32_MAX ? static_cast<int32_t>(number) : 0;
+    if (id != number) {
       throw Damaged({path, reader.place(),
                      fmt::format("the soc_op_id of {} is '{}', not a whole number from 0 up", op,
                                  cells[columns[1]])});

@@ -176,11 +176,14 @@ std::vector<RestoredTensor> TraceAssignments(const GraphIndex& index) {
     }
   }
   std::vector<RestoredTensor> traced;
+  uint64_t memory = 0;  // a constant of keys may repeat a long one
   for (int number = 0; number < index.size(); ++number) {
     if (!IsRestore(index.node(number))) continue;
     int port = 0;
     for (const RestoredTensor& tensor : ReadRestoreOp(index, origins, number)) {
       const auto [first, last] = variables.equal_range({number, port++});
+      memory += (sizeof tensor + tensor.key.size()) * (1 + std::distance(first, last));
+      CheckItemSize(memory, "the list of checkpoint keys");
       if (first == last) traced.push_back(tensor);
       for (auto target = first; target != last; ++target) {
         traced.push_back(GivenTo(index.node(target->second), tensor));

@@ -235,7 +235,8 @@ class Retyper {
   void KeepFunctions(const NodeDef& node) {
     if (index_.ops().Function(node.op()) != nullptr) library_.Specialize(node, node.op(), {});
     for (const std::string_view name : FunctionAttributes(node)) {
-      if (!IsStockOp(name)) library_.Specialize(node, std::string(name), {});
+      const bool is_op = index_.ops().Function(name) == nullptr && IsStockOp(name);
+      if (!is_op) library_.Specialize(node, std::string(name), {});
     }
   }
 

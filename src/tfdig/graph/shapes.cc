@@ -112,21 +112,22 @@ int64_t ShapeContext::Count(const Shape& shape) const {
 }
 
 bool CanInfer(const OpCatalog& ops, const NodeDef& node) {
-  return node.op() == "Const" ||
-         (FindShapeFunction(node.op()) != nullptr && ops.Function(node.op()) == nullptr);
+  return (node.op() == "Const" || FindShapeFunction(node.op()) != nullptr) &&
+         ops.Function(node.op()) == nullptr;
 }
 
 TensorTypes InferOutputs(const OpCatalog& ops, const NodeDef& node,
                          std::vector<const TensorType*> inputs) {
-  if (node.op() == "Const") return {ConstantType(node)};
   const ShapeContext context(ops, node, std::move(inputs));
   const int64_t count = ops.OutputCount(node).value_or(-1);
   context.Require(count >= 0 && count <= kMaxOutputs, "the number of its outputs is out of range");
-  TensorTypes outputs = FindShapeFunction(node.op())(context);
+  const bool is_constant = node.op() == "Const";
+  TensorTypes outputs =
+      is_constant ? TensorTypes{ConstantType(node)} : FindShapeFunction(node.op())(context);
   outputs.resize(count);
   for (int port = 0; port < count; ++port) {
     TensorType& output = outputs[port];
-    output.dtype = ops.OutputType(node, port);
+    if (!is_constant) output.dtype = ops.OutputType(node, port);
     context.Require(output.shape.size() <= kMaxRank, "its result has too many axes");
     for (const int64_t size : output.shape) {
       context.Require(size >= 0, "its result would have a negative size");

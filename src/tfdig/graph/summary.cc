@@ -120,22 +120,24 @@ void CountNodes(const Model& model, const Nodes& nodes, ModelSummary& summary) {
   }
 }
 
-// Whether a node that nothing reads is there for training, saving or setting up.
+// Whether a node that nothing reads is there for training, saving or setting up, or was left over
+// from building a loop or a branch.
 bool IsChore(const GraphIndex& index, int number) {
   const NodeDef& node = index.node(number);
   if (index.ops().OutputCount(node) == 0 || IsPlaceholder(node) || IsVariable(node) ||
-      node.op() == "Const" || node.op().ends_with("Summary") || IsSaverOp(node) ||
+      IsSaverOp(node) || IsOneOf(node.op(), {"Const", "Shape", "Switch", "Exit"}) ||
+      node.op().ends_with("Summary") || node.name().ends_with("/pred_id") ||
       node.name().find("gradients/") != std::string::npos ||
       StartsWithAny(node.op(), {"Assign", "Apply", "VarIsInitialized", "IsVariableInitialized"})) {
     return true;
   }
-  const bool only_reads =
-      IsOneOf(node.op(), {"Identity", "ReadVariableOp", "Switch", "Merge", "Exit"});
-  return only_reads &&
-         (node.op() == "Switch" || std::ranges::any_of(index.inputs(number), [&](Edge edge) {
-            return edge.node != kNoNode &&
-                   (IsVariable(index.node(edge.node)) || IsSaverOp(index.node(edge.node)));
-          }));
+  const auto is_from_chore = [&](Edge edge) {
+    if (edge.node == kNoNode) return false;
+    const NodeDef& source = index.node(edge.node);
+    return IsVariable(source) || IsSaverOp(source) || source.op() == "Switch";
+  };
+  return IsOneOf(node.op(), {"Identity", "ReadVariableOp"}) &&
+         std::ranges::any_of(index.inputs(number), is_from_chore);
 }
 
 Endpoint GuessedEndpoint(const GraphIndex& index, const NodeDef& node) {

@@ -156,9 +156,8 @@ Findings RunLower(Call& call) {
   if (!model.meta_graphs().empty() || !freezing.checkpoint.empty() || !freezing.signature.empty()) {
     frozen = FreezeForLowering(source, freezing, options);
   }
-  const LoweredGraph lowered = At(model.file().name, "", [&] {
-    return LowerGraph(frozen ? *frozen : model.graph(), model.ops(), options);
-  });
+  const LoweredGraph lowered = At(
+      model.file().name, "", [&] { return LowerGraph(frozen ? *frozen : model.graph(), options); });
   WriteMessage(lowered.transfer, EncodingFor(destination), file);
   output.Commit();
   for (const std::string& warning : lowered.warnings) context.note("warning: " + warning);

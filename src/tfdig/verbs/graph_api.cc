@@ -13,7 +13,7 @@ FrozenGraph Freeze(const std::string& path, const FreezeOptions& options) {
 }
 
 LoweredGraph Lower(const tensorflow::GraphDef& graph, const LowerOptions& options) {
-  return graph::LowerGraph(graph, graph::OpCatalog(graph), options);
+  return graph::LowerGraph(graph, options);
 }
 
 }  // namespace tfdig
