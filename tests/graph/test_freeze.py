@@ -197,7 +197,8 @@ def test_more_than_2_gib_is_refused_before_reading(tf, tfdig, here):
 TEMPLATE = """library { function {
   signature { name: "Twice" input_arg { name: "x" type_attr: "T" } attr { name: "T" type: "type" }
               output_arg { name: "y" type_attr: "T" } }
-  node_def { name: "sum" op: "Add" input: "x" input: "x" attr { key: "T" value { placeholder: "T" } } }
+  node_def { name: "sum" op: "Add" input: "x" input: "x"
+             attr { key: "T" value { placeholder: "T" } } }
   ret { key: "y" value: "sum:z:0" } } }"""
 
 

@@ -9,9 +9,9 @@ import pytest
 TABLE = Path(__file__).parents[2] / "src/tfdig/graph/shape_table.cc"
 COVERED = " ".join(re.findall(r'"([A-Z][^"]*)"', TABLE.read_text())).split()
 
-UNARY = """Abs Ceil Cos Elu Erf Erfc Exp Floor LRN LeakyRelu Log LogSoftmax Neg Reciprocal Relu Relu6
-Round Rsqrt Selu Sigmoid Sin Softmax Softplus Sqrt Square Tanh ZerosLike Identity StopGradient Rank
-Shape Size"""
+UNARY = """Abs Ceil Cos Elu Erf Erfc Exp Floor LRN LeakyRelu Log LogSoftmax Neg Reciprocal Relu
+Relu6 Round Rsqrt Selu Sigmoid Sin Softmax Softplus Sqrt Square Tanh ZerosLike Identity StopGradient
+Rank Shape Size"""
 BINARY = """Add AddV2 Equal FloorDiv Greater Less Maximum Minimum Mul Pow RealDiv SquaredDifference
 Sub"""
 
