@@ -94,10 +94,11 @@ def test_a_fresh_step_adds_up(tfdig, record_step, save):
         lambda m: ("# a note\n\n" + str(m)).replace("\n", "\r\n").encode("utf-8-sig"),
         lambda m: codecs.BOM_UTF16_BE + str(m).encode("utf-16-be"),
         lambda m: gzip.compress(str(m).encode()),
-        lambda m: json_format.MessageToJson(m).encode(),
+        lambda m: json_format.MessageToJson(m, sort_keys=True).encode(),
     ],
 )
 def test_every_encoding_gives_the_same(tfdig, small, save, encode):
+    small.partition_graphs.add().node.add(name="unused")
     for message in (small, small.step_stats):
         expected = tfdig.json("show", save(message))
         assert tfdig.json("show", save(encode(message), "no_extension")) == expected

@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import pytest
 
@@ -144,7 +145,7 @@ def test_counters_follow_the_allocation_records(tfdig, record_step, save):
     assert counters
     for name, listed in changes.items():
         levels = [0] + [e["args"]["bytes"] for e in counters if e["name"] == name]
-        steps = [after - before for before, after in zip(levels, levels[1:], strict=False)]
+        steps = [after - before for before, after in pairwise(levels)]
         assert steps == [r.alloc_bytes for r in sorted(listed, key=lambda r: r.alloc_micros)]
 
 

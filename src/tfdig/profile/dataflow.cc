@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tfdig/base/sizes.h"
+#include "tfdig/profile/large_vector.h"
 #include "tfdig/profile/step_stats.h"
 #include "tfdig/profile/wire.h"
 
@@ -61,7 +62,8 @@ GraphInputs ReadGraphInputs(const Step& step) {
 // left are in order of their ends too, and can be bisected.
 class RunHistory {
  public:
-  explicit RunHistory(const Step& step) : runs_(step.runs), stacks_(step.names.size()) {
+  explicit RunHistory(const Step& step)
+      : runs_(step.runs), stacks_(LargeVector<Stack>(step.names.size())) {
     for (const Run& run : runs_) stacks_[run.node].capacity += run.from_executor;
     uint32_t total = 0;
     for (Stack& stack : stacks_)
@@ -208,14 +210,14 @@ class InputLister {
  public:
   InputLister(const Step& step, const RunHistory& history, SilentNodes& silent)
       : step_(step), history_(history), silent_(silent) {
-    inputs_.reserve(step.runs.size());
+    ReserveLarge(inputs_, step.runs.size());
   }
 
   void Add(uint32_t run, std::string_view input) {
     const std::string_view name = NodeOfInput(input);
     pending_.push_back({name, Names::Hash(name), run, input.starts_with('^')});
     step_.names.Prefetch(pending_.back().hash);
-    if (pending_.size() == 32) LookUp();
+    if (pending_.size() == 256) LookUp();
   }
 
   std::vector<RunInput> Finish() && {
@@ -274,7 +276,7 @@ std::vector<Edge> FindEdges(const Step& step) {
   silent.Resolve();
 
   std::vector<Edge> edges;
-  edges.reserve(inputs.size());
+  ReserveLarge(edges, inputs.size());
   std::vector<uint32_t> last_reader(step.runs.size(), kNone);
   auto input = inputs.begin();
   for (uint32_t to = 0; to < step.runs.size(); ++to) {
@@ -299,7 +301,7 @@ std::vector<Edge> FindEdges(const Step& step) {
 
 std::vector<uint32_t> FindCriticalPath(const Step& step) {
   const std::vector<Edge> edges = FindEdges(step);
-  std::vector<int64_t> length(step.runs.size());
+  auto length = LargeVector<int64_t>(step.runs.size());
   std::vector<uint32_t> previous(step.runs.size(), kNone);
   const auto keep_longer = [&](uint32_t& best, uint32_t other) {
     const bool wins = best == kNone || length[other] > length[best] ||

@@ -200,8 +200,11 @@ void Point::AppendJsonMembers(std::string& out) const {
   }
 }
 
-EventLog::EventLog(Input& input, const std::optional<std::string>& run)
-    : files_(input.files()), name_(input.name()), is_folder_(input.is_folder()) {
+EventLog::EventLog(Input& input, const std::optional<std::string>& run, Note note)
+    : note_(std::move(note)),
+      files_(input.files()),
+      name_(input.name()),
+      is_folder_(input.is_folder()) {
   if (!is_folder_) {
     runs_ = {{.name = ".", .files = {name_}, .source = input.source()}};
     if (runs_[0].source->size() == 0) throw Damaged({.file = name_, .cause = "the file is empty"});
@@ -216,7 +219,19 @@ EventLog::EventLog(Input& input, const std::optional<std::string>& run)
   runs_ = run ? std::vector{FindRun(folder.event_runs, *run, name_)} : std::move(folder.event_runs);
 }
 
+void EventLog::NoteUnfinished(const RunSummary& run) const {
+  for (const std::string& file : run.unfinished_files) {
+    note_(file + ": the last record is partial, as it is while a file is being written");
+  }
+}
+
 RunSummary EventLog::Scan(const LogRun& run, const LogVisitor& visitor) const {
+  RunSummary summary = ScanQuietly(run, visitor);
+  NoteUnfinished(summary);
+  return summary;
+}
+
+RunSummary EventLog::ScanQuietly(const LogRun& run, const LogVisitor& visitor) const {
   RunSummary summary{.name = run.name, .files = run.files.size()};
   RunScanner scanner(visitor, summary);
   for (const std::string& file : run.files) {
@@ -229,10 +244,12 @@ std::vector<RunSummary> EventLog::Summarize() const {
   std::vector<RunSummary> summaries(runs_.size());
   ParallelFor(runs_.size(), [&](size_t i) {
     std::vector<TagSummary> tags;
-    summaries[i] = Scan(runs_[i], {.point = [&](const Point& point) { AddToTags(point, tags); }});
+    summaries[i] =
+        ScanQuietly(runs_[i], {.point = [&](const Point& point) { AddToTags(point, tags); }});
     std::ranges::sort(tags, {}, &TagSummary::name);
     summaries[i].tags = std::move(tags);
   });
+  for (const RunSummary& summary : summaries) NoteUnfinished(summary);
   return summaries;
 }
 

@@ -11,6 +11,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/io/record.h"
 #include "tfdig/profile/log_folder.h"
+#include "tfdig/profile/recording.h"
 #include "tfdig/proto/encoding.h"
 #include "tfdig/tensor/number_stats.h"
 
@@ -74,11 +75,11 @@ struct RunSummary {
   std::vector<TagSummary> tags;               // by name; only from Summarize
 };
 
-// Thread-safe. Every call reads the files again.
+// Every call reads the files again, and notes those that end inside a record.
 class EventLog {
  public:
   // `run` picks one run of a folder.
-  EventLog(Input& input, const std::optional<std::string>& run);
+  EventLog(Input& input, const std::optional<std::string>& run, Note note);
 
   const std::string& name() const { return name_; }
   bool is_folder() const { return is_folder_; }
@@ -97,6 +98,10 @@ class EventLog {
   using Finder = std::function<LogVisitor(std::optional<std::string>& found)>;
   std::optional<Bytes> FindInOneRun(const std::string& what, const Finder& finder) const;
 
+  RunSummary ScanQuietly(const LogRun& run, const LogVisitor& visitor) const;
+  void NoteUnfinished(const RunSummary& run) const;
+
+  Note note_;
   FileSystemPtr files_;
   std::string name_;
   bool is_folder_;

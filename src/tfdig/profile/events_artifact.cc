@@ -83,7 +83,7 @@ RunSummary TotalOf(const std::vector<RunSummary>& runs) {
 EventsArtifact::EventsArtifact(Input& input, const std::optional<std::string>& run,
                                Context& context)
     : Artifact("events", input.path(), context),
-      log_(input, run),
+      log_(input, run, context.note),
       selection_(context.options.All("select"), context.options.All("exclude")) {}
 
 Error EventsArtifact::NeedsProfile(std::string_view what) const {
@@ -95,17 +95,10 @@ Error EventsArtifact::NeedsProfile(std::string_view what) const {
            .way_out = way_out}};
 }
 
-void EventsArtifact::NoteUnfinished(const RunSummary& run) const {
-  for (const std::string& file : run.unfinished_files) {
-    context().note(file + ": the last record is partial, as it is while a file is being written");
-  }
-}
-
 std::vector<RunSummary> EventsArtifact::Summarize() const {
   std::vector<RunSummary> runs = log_.Summarize();
   bool kept_any = false;
   for (RunSummary& run : runs) {
-    NoteUnfinished(run);
     std::erase_if(run.tags, [&](const TagSummary& tag) { return !selection_.Keeps(tag.name); });
     kept_any |= !run.tags.empty();
   }
@@ -126,7 +119,7 @@ std::vector<std::string> EventsArtifact::ForEachPoint(
       kept_any = true;
       visit(run, point);
     };
-    NoteUnfinished(log_.Scan(run, {.point = on_point}));
+    log_.Scan(run, {.point = on_point});
   }
   if (!kept_any && !selection_.keeps_all()) selection_.ThrowFruitless(log_.name(), "tag");
   std::ranges::sort(tags);
@@ -249,7 +242,7 @@ void EventsArtifact::CatRecords(Sink& out) const {
       out.Write(raw ? framed : fmt::format("# {}record {}\n", where, record.index));
       if (!raw) WriteMessage(event, Encoding::kText, out);
     };
-    NoteUnfinished(log_.Scan(run, {.event = print}));
+    log_.Scan(run, {.event = print});
   }
 }
 

@@ -29,7 +29,6 @@ class EventsArtifact final : public Artifact {
   [[nodiscard]] Error NeedsProfile(std::string_view what) const;
 
  private:
-  void NoteUnfinished(const RunSummary& run) const;
   // Run by run, for the selected tags. Returns the names of all tags.
   std::vector<std::string> ForEachPoint(
       const std::function<void(const LogRun&, const Point&)>& visit) const;

@@ -93,7 +93,11 @@ std::optional<Layout> DetectLayout(std::string_view head) {
   if (const auto layout = DetectBinary({head})) return layout;
   const std::string word = FirstFieldName(head);
   if (word == "dev_stats") return Layout{Format::kStepStats, DetectEncoding(head)};
-  if (word == "step_stats") return Layout{Format::kRunMetadata, DetectEncoding(head)};
+  // JSON with sorted keys puts these before the step.
+  const bool has_graphs =
+      word == "cost_graph" || word == "function_graphs" || word == "partition_graphs";
+  if (word == "step_stats" || (has_graphs && DetectEncoding(head) == Encoding::kJson))
+    return Layout{Format::kRunMetadata, DetectEncoding(head)};
   if (word == "planes") return Layout{Format::kXSpace, DetectEncoding(head)};
   return {};
 }

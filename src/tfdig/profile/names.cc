@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include "tfdig/profile/large_vector.h"
+
 namespace tfdig::profile {
 
 size_t Names::SlotOf(std::string_view name, uint32_t hash) const {
@@ -31,8 +33,8 @@ NameId Names::AddCopy(std::string name) {
 
 void Names::Reserve(size_t count) {
   if (2 * count <= slots_.size()) return;
-  names_.reserve(count);
-  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(std::bit_ceil(2 * count)));
+  ReserveLarge(names_, count);
+  const std::vector<Slot> old = std::exchange(slots_, LargeVector<Slot>(std::bit_ceil(2 * count)));
   for (const Slot& slot : old) {
     if (slot.id != kNone) slots_[SlotOf(names_[slot.id], slot.hash)] = slot;
   }

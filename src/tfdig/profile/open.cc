@@ -68,8 +68,9 @@ Recording OpenProfilerRun(Input& input, const Choice& choice, const Note& note) 
   return recording;
 }
 
-Recording OpenStoredProfile(Input& input, const std::string& tag, const Choice& choice) {
-  const Part part{.message = EventLog(input, choice.run).StoredProfile(tag),
+Recording OpenStoredProfile(Input& input, const std::string& tag, const Choice& choice,
+                            const Note& note) {
+  const Part part{.message = EventLog(input, choice.run, note).StoredProfile(tag),
                   .file = input.name(),
                   .place = fmt::format("tag '{}'", tag)};
   return {input.name(), Format::kRunMetadata, {part}};
@@ -86,7 +87,7 @@ bool IsRiegeli(Input& input) {
 }
 
 Recording OpenRecording(Input& input, const Choice& choice, const Note& note) {
-  Recording recording = choice.tag          ? OpenStoredProfile(input, *choice.tag, choice)
+  Recording recording = choice.tag          ? OpenStoredProfile(input, *choice.tag, choice, note)
                         : input.is_folder() ? OpenProfilerRun(input, choice, note)
                                             : OpenProfileFile(input, note);
   if (choice.step) KeepStep(recording, *choice.step);

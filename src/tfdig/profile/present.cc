@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/flags.h"
@@ -55,12 +56,12 @@ Table TopOpsTable(const std::vector<Group>& ops, size_t top) {
   return table;
 }
 
-Table LongestOnPath(std::vector<Event> path, size_t top) {
-  const size_t length = path.size();
-  std::ranges::stable_sort(path, std::greater(), &Event::duration_ps);
-  path.resize(std::min(top, length));
-  Table table = EventTable(path);
-  table.title = TitleOf("Longest on the critical path", top, length);
+Table LongestOnPath(const std::vector<Event>& path, size_t top) {
+  std::vector<Event> longest(std::min(top, path.size()));
+  const auto rank = [](const Event& e) { return std::tuple(-e.duration_ps, e.step, e.start_ps); };
+  std::ranges::partial_sort_copy(path, longest, {}, rank, rank);
+  Table table = EventTable(longest);
+  table.title = TitleOf("Longest on the critical path", top, path.size());
   DropColumn(table, "device");
   return table;
 }
@@ -159,7 +160,7 @@ Facts Headline(const Summary& summary, std::optional<int64_t> path_ps) {
 
 Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top) {
   const Summary summary = timeline.Summarize();
-  std::vector<Event> path = timeline.CriticalPath();
+  const std::vector<Event> path = timeline.CriticalPath();
   std::optional<int64_t> path_ps;
   if (summary.format != Format::kXSpace) {
     path_ps = 0;
@@ -182,7 +183,7 @@ Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top) {
   add("device_times",
       DeviceTable(timeline.Groups({Key::kDevice}), summary.wall_ps, top.value_or(9)));
   add("top_ops", TopOpsTable(timeline.Groups(), top.value_or(6)));
-  add("longest_on_critical_path", LongestOnPath(std::move(path), top.value_or(3)));
+  add("longest_on_critical_path", LongestOnPath(path, top.value_or(3)));
   add("idle_gaps", GapTable(timeline.IdleGaps(top.value_or(3)), summary));
   const std::vector<Peak> peaks = timeline.Peaks();
   findings.data.Set("allocators",

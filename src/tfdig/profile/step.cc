@@ -4,19 +4,35 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/profile/large_vector.h"
 
 namespace tfdig::profile {
 namespace {
+
+// Merges the stretches that are in order already, as a list of records often is throughout.
+void MergeStretches(std::vector<std::pair<int64_t, size_t>>& keys) {
+  std::vector<size_t> bounds = {0};
+  while (bounds.back() < keys.size()) {
+    bounds.push_back(std::is_sorted_until(keys.begin() + bounds.back(), keys.end()) - keys.begin());
+  }
+  const size_t stretches = bounds.size() - 1;
+  const auto at = [&](size_t i) { return keys.begin() + bounds[std::min(i, stretches)]; };
+  for (size_t width = 1; width < stretches; width *= 2) {
+    for (size_t i = 0; i + width < stretches; i += 2 * width) {
+      std::inplace_merge(at(i), at(i + width), at(i + 2 * width));
+    }
+  }
+}
 
 // Keys are sorted instead of the runs, which are five times their size.
 void SortByStart(std::vector<Run>& runs) {
   if (std::ranges::is_sorted(runs, {}, &Run::start)) return;
   std::vector<std::pair<int64_t, size_t>> keys;
-  keys.reserve(runs.size());
+  ReserveLarge(keys, runs.size());
   for (const Run& run : runs) keys.emplace_back(run.start, keys.size());
-  std::stable_sort(keys.begin(), keys.end());
+  MergeStretches(keys);
   std::vector<Run> sorted;
-  sorted.reserve(runs.size());
+  ReserveLarge(sorted, runs.size());
   for (const auto& key : keys) sorted.push_back(runs[key.second]);
   runs = std::move(sorted);
 }
@@ -58,8 +74,8 @@ Event Step::EventOf(const Run& run) const {
 }
 
 void StepBuilder::Reserve(size_t events) {
-  step_.runs.reserve(events);
-  run_starts_.reserve(events);
+  ReserveLarge(step_.runs, events);
+  ReserveLarge(run_starts_, events);
 }
 
 void StepBuilder::Add(Run run, WidePicos start, WidePicos duration, bool counted) {
@@ -90,6 +106,7 @@ void StepBuilder::PlaceEvents(WidePicos origin) {
     run.start = static_cast<int64_t>(run_starts_[i] - origin);
     step_.last = std::max(step_.last, run.end());
   }
+  run_starts_ = std::vector<WidePicos>();
   SortByStart(step_.runs);
   SubtractNestedTime(step_);
 }

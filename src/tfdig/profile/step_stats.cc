@@ -143,11 +143,9 @@ void AddAllocationRecords(const Run& run, StepBuilder& builder) {
 }
 
 void AddDrafts(std::span<const Draft> drafts, uint32_t track, bool counted, StepBuilder& builder) {
-  constexpr size_t kAhead = 8;
   Names& names = builder.step().names;
-  for (size_t i = 0; i < drafts.size(); ++i) {
-    if (i + kAhead < drafts.size()) names.Prefetch(drafts[i + kAhead].node_hash);
-    const Draft& draft = drafts[i];
+  for (const Draft& draft : drafts) names.Prefetch(draft.node_hash);
+  for (const Draft& draft : drafts) {
     Run run = draft.run;
     run.track = track;
     run.node = names.Add(draft.node, draft.node_hash);

@@ -5,6 +5,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/profile.h"
 #include "tfdig/profile/dataflow.h"
+#include "tfdig/profile/large_vector.h"
 #include "tfdig/profile/view.h"
 
 namespace tfdig::profile {
@@ -62,6 +63,20 @@ class GroupIndex {
   std::vector<NameId> group_of_;
 };
 
+// Keys are sorted instead of the groups, of which there may be one for each event.
+std::vector<Group> SortedBySelfTime(std::vector<Group> groups) {
+  std::vector<std::pair<int64_t, Group*>> keys;
+  keys.reserve(groups.size());
+  for (Group& group : groups) keys.emplace_back(group.self_ps, &group);
+  std::stable_sort(keys.begin(), keys.end(), [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first > b.first : a.second->name < b.second->name;
+  });
+  std::vector<Group> sorted;
+  ReserveLarge(sorted, groups.size());
+  for (const auto& key : keys) sorted.push_back(std::move(*key.second));
+  return sorted;
+}
+
 }  // namespace
 
 std::string_view GroupNameOf(const Event& event, const Grouping& grouping) {
@@ -90,6 +105,7 @@ Summary Timeline::Summarize() const {
 
 std::vector<Event> Timeline::Events() const {
   std::vector<Event> events;
+  ReserveLarge(events, Summarize().events);
   view_->ForEachEvent(
       [&](const Step& step, const Run& run) { events.push_back(step.EventOf(run)); });
   return events;
@@ -99,6 +115,7 @@ std::vector<Group> Timeline::Groups(const Grouping& grouping) const {
   GroupIndex index(grouping);
   std::vector<Group> groups;
   std::vector<Coverage> coverages;
+  if (grouping.key == Key::kNode) ReserveLarge(groups, view_->steps().front().names.size());
   view_->ForEachEvent([&](const Step& step, const Run& run) {
     const NameId id = index.Of(step, run);
     if (id == groups.size()) {
@@ -116,17 +133,15 @@ std::vector<Group> Timeline::Groups(const Grouping& grouping) const {
     group.wall_ps = coverages[id].wall;
     group.busy_ps = coverages[id].busy;
   });
-  std::sort(groups.begin(), groups.end(), [](const Group& a, const Group& b) {
-    return a.self_ps != b.self_ps ? a.self_ps > b.self_ps : a.name < b.name;
-  });
-  return groups;
+  return SortedBySelfTime(std::move(groups));
 }
 
 std::vector<Event> Timeline::CriticalPath() const {
   std::vector<Event> path;
   for (const Step& step : view_->steps()) {
-    for (const uint32_t i :
-         At(view_->recording().name, "", [&] { return FindCriticalPath(step); })) {
+    const auto chain = At(view_->recording().name, "", [&] { return FindCriticalPath(step); });
+    if (path.empty()) ReserveLarge(path, chain.size());
+    for (const uint32_t i : chain) {
       if (view_->Keeps(step, step.runs[i])) path.push_back(step.EventOf(step.runs[i]));
     }
   }

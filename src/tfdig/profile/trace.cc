@@ -10,6 +10,7 @@
 #include "tfdig/profile/dataflow.h"
 #include "tfdig/profile/exports.h"
 #include "tfdig/profile/lanes.h"
+#include "tfdig/profile/large_vector.h"
 #include "tfdig/profile/step_stats.h"
 #include "tfdig/profile/trace_text.h"
 #include "tfdig/profile/view.h"
@@ -34,7 +35,7 @@ Counters RecordedLevels(const Step& step) {
 
 // For a StepStats without allocation records: each output lives until its last reader ends.
 Counters EstimatedLevels(const Step& step, const std::vector<Edge>& edges) {
-  std::vector<int64_t> last_use(step.runs.size());
+  auto last_use = LargeVector<int64_t>(step.runs.size());
   for (const Edge& edge : edges) {
     if (!edge.is_control)
       last_use[edge.from] = std::max(last_use[edge.from], step.runs[edge.to].end());
@@ -57,7 +58,7 @@ Counters EstimatedLevels(const Step& step, const std::vector<Edge>& edges) {
     auto& [made, freed] = lists;
     std::ranges::stable_sort(freed, {}, &Level::time);
     std::vector<Level>& levels = counters[fmt::format("{} (estimated)", allocator)];
-    levels.resize(2 * made.size());
+    levels = LargeVector<Level>(2 * made.size());
     std::ranges::merge(made, freed, levels.begin(), {}, &Level::time, &Level::time);
     int64_t total = 0;
     for (Level& level : levels) level.bytes = total = SaturatingAdd(total, level.bytes);
