@@ -26,7 +26,7 @@ bool MeansProfiler(const LogFolder& folder, const Options& options) {
 }
 
 Match MatchOfFolder(const LogFolder& folder) {
-  if (!folder.has_own_logs) return Match::kLikely;
+  if (!folder.has_own_logs) return folder.has_other_files ? Match::kPlausible : Match::kLikely;
   return folder.has_other_files ? Match::kCertain : Match::kSpecific;
 }
 
