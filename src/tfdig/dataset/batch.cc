@@ -1,0 +1,156 @@
+#include "tfdig/dataset/batch.h"
+
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/column_builder.h"
+#include "tfdig/dataset/records.h"
+
+namespace tfdig::dataset {
+namespace {
+
+constexpr size_t kBatchBytes = 4 * kMiB;
+
+// The columns of one batch, while it is made.
+struct Draft {
+  const Schema& schema;
+  std::vector<size_t> sources;  // for each column, its position in the dataset
+  std::vector<ColumnBuilder> columns;
+  int64_t rows = 0;
+};
+
+// Straight from the wire, with no Element between.
+void AddExamples(const RecordDataset& dataset, RowSpan& rows, Draft& draft) {
+  const Schema& whole = dataset.schema();
+  std::vector<ColumnBuilder*> builders(whole.fields.size());
+  for (size_t i = 0; i < draft.sources.size(); ++i) builders[draft.sources[i]] = &draft.columns[i];
+  ExampleParser parser;
+  FeatureColumns columns(whole, parser);
+  Cell steps;
+  rows.ForEach([&](const Row& row) {
+    dataset.Parse(row, parser);
+    for (const ExampleEntry& entry : parser.entries()) {
+      const size_t column = columns.Of(entry);
+      ColumnBuilder* builder = builders[column];
+      if (!builder) continue;
+      if (parser.has_lists() && parser.key(entry.key).is_list) {
+        EntryToCell(entry, true, whole.fields[column].dtype, steps);
+        builder->Add(draft.rows, steps);
+      } else if (entry.kinds != 0) {
+        builder->Add(draft.rows, entry.value);
+      }
+    }
+    ++draft.rows;
+  });
+}
+
+void CheckColumnFits(const Cell& cell, const Field& field) {
+  if (!cell.present) return;
+  // The decoder has held it to any stored spec, so here the schema was made from too few rows.
+  Intact([&] { CheckFits(cell, field); },
+         [](const Problem& problem) {
+           throw Unsupported({.cause = problem.cause, .way_out = "take the schema from all rows"});
+         });
+}
+
+void AddElements(const Dataset& dataset, RowSpan& rows, Draft& draft) {
+  const auto decoder = dataset.NewDecoder();
+  rows.ForEach([&](const Row& row) {
+    const Element& element = decoder->Decode(row);
+    for (size_t i = 0; i < draft.sources.size(); ++i) {
+      const Cell& cell = element[draft.sources[i]];
+      const Field& field = draft.schema.fields[i];
+      const bool is_plain = cell.present && cell.layout == Layout::kDense &&
+                            field.layout == Layout::kDense && cell.tensors[0].dtype == field.dtype &&
+                            cell.tensors[0].shape == field.shape;
+      if (!is_plain) CheckColumnFits(cell, field);
+      if (!cell.present) continue;
+      for (const Tensor& tensor : cell.tensors) {
+        if (tensor.data().empty()) CheckNestable(tensor.shape);
+      }
+    }
+    for (size_t i = 0; i < draft.sources.size(); ++i) {
+      draft.columns[i].Add(draft.rows, element[draft.sources[i]]);
+    }
+    ++draft.rows;
+  });
+}
+
+}  // namespace
+
+const DType& ArrowStorage(const DType& dtype) {
+  switch (dtype.type_class) {
+    case TypeClass::kSigned:
+      return DTypeOf(fmt::format("int{}", 8 * dtype.width));
+    case TypeClass::kUnsigned:
+      return DTypeOf(fmt::format("uint{}", 8 * dtype.width));
+    case TypeClass::kFloat:
+      return dtype.name == "float16" || dtype.name == "float64" ? dtype : DTypeOf("float32");
+    case TypeClass::kComplex:
+      return DTypeOf(fmt::format("float{}", 4 * dtype.width));
+    case TypeClass::kBool:
+      return dtype;
+    default:
+      return DTypeOf("string");
+  }
+}
+
+Shape ArrowLevels(const Field& field) {
+  Shape levels = field.shape.value_or(Shape());
+  for (size_t i = 0; i < levels.size(); ++i) {
+    const bool is_ragged = i >= 1 && i <= field.ragged_rank;
+    if (levels[i] <= 0 || is_ragged || field.role != Role::kComponent) levels[i] = -1;
+  }
+  return levels;
+}
+
+RowReaderPtr RowsFor(const Dataset& dataset, ReadOptions& options, size_t rows, size_t bytes) {
+  RowReaderPtr reader = options.split ? dataset.RowsOf(*options.split) : dataset.Rows();
+  return Regroup(std::move(reader), options.range, rows, bytes);
+}
+
+BatchReader::BatchReader(DatasetPtr dataset, ReadOptions options, const Selection& columns,
+                         size_t batch_rows)
+    : dataset_(std::move(dataset)), options_(std::move(options)) {
+  dataset_->NewDecoder();
+  schema_ = SelectFields(dataset_->schema(), columns, dataset_->path());
+  RefuseUnfit(schema_, dataset_->path(), "Arrow", [](const Field& field) {
+    return field.shape || field.layout == Layout::kSparse ? "" : "its rank is unknown";
+  });
+  const auto task = [this](RowSpan& rows) -> Finish {
+    return [this, batch = std::make_shared<Batch>(Decode(rows))] {
+      if (batch->rows > 0) ready_ = std::move(*batch);
+    };
+  };
+  pass_.emplace(batch_rows == 0 ? RowsFor(*dataset_, options_, 4 * kChunkRows, kBatchBytes)
+                                : RowsFor(*dataset_, options_, batch_rows, SIZE_MAX),
+                task, options_.on_damage);
+}
+
+Batch BatchReader::Decode(RowSpan& rows) const {
+  Draft draft{schema_, dataset_->schema().PositionsOf(schema_)};
+  draft.columns.reserve(schema_.fields.size());
+  for (const Field& field : schema_.fields) {
+    draft.columns.emplace_back(field, rows.chunk().rows.size());
+  }
+  const RecordDataset* records = AsRecords(*dataset_);
+  if (records && records->has_examples()) {
+    AddExamples(*records, rows, draft);
+  } else {
+    AddElements(*dataset_, rows, draft);
+  }
+  Batch batch{draft.rows};
+  for (ColumnBuilder& column : draft.columns) batch.columns.push_back(column.Finish(draft.rows));
+  return batch;
+}
+
+std::optional<Batch> BatchReader::Next() {
+  try {
+    while (!error_ && !ready_ && pass_->Step()) {
+    }
+  } catch (const Error& error) {
+    error_ = error;
+  }
+  if (!ready_ && error_) throw Error(*error_);
+  return std::exchange(ready_, std::nullopt);
+}
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,103 @@
+// Making one column of a batch.
+#pragma once
+
+#include <vector>
+
+#include "tfdig/dataset/batch.h"
+#include "tfdig/dataset/example.h"
+
+namespace tfdig::dataset {
+
+// Unlike a string, it neither clears nor terminates its memory, and appends inline.
+class GrowingBuffer {
+ public:
+  size_t size() const { return end_ - start_; }
+
+  void Reserve(size_t more) {
+    if (more > static_cast<size_t>(limit_ - end_)) Grow(more);
+  }
+  // Room for `n` bytes, which the caller fills.
+  char* Extend(size_t n) {
+    Reserve(n);
+    end_ += n;
+    return end_ - n;
+  }
+  void Append(std::string_view data) {
+    if (!data.empty()) std::memcpy(Extend(data.size()), data.data(), data.size());
+  }
+  template <typename T>
+  void Push(T value) {
+    Store(Extend(sizeof value), value);
+  }
+  // Never a null pointer, which some of Arrow's readers refuse.
+  Bytes Finish();
+
+ private:
+  void Grow(size_t more);
+
+  char* end_ = nullptr;
+  char* limit_ = nullptr;
+  char* start_ = nullptr;
+  std::shared_ptr<const void> owner_;
+};
+
+class ColumnBuilder {
+ public:
+  // `rows` is how many are expected.
+  ColumnBuilder(const Field& field, size_t rows);
+
+  // The cell must fit the field. Rows that are passed over are null.
+  void Add(int64_t row, const Cell& cell);
+  void Add(int64_t row, const FeatureView& feature) {
+    if (row != rows_) PadTo(row);
+    ++rows_;
+    levels_[0].Add(feature.count);
+    count_ += feature.count;
+    if (feature.kind == FeatureKind::kBytes) {
+      feature.ForEachBytes([this](std::string_view value) { AddString(value); });
+    } else if (feature.kind == FeatureKind::kInt64) {
+      feature.ForEachInt64([this](int64_t value) { values_.Push(value); });
+    } else if (feature.count == 1) {
+      values_.Push(Load<float>(feature.payload.data()));
+    } else {
+      values_.Append(feature.payload);
+    }
+  }
+
+  Array Finish(int64_t rows);
+
+ private:
+  // A level of lists. Offsets are checked against their 32 bits once, at the end.
+  struct Level {
+    int64_t fixed_size;
+    int64_t lists = 0;
+    int64_t items = 0;
+    GrowingBuffer offsets;
+
+    void Add(int64_t size) {
+      ++lists;
+      items += size;
+      if (fixed_size < 0) offsets.Push(static_cast<int32_t>(items));
+    }
+  };
+
+  void AddString(std::string_view value) {
+    values_.Append(value);
+    string_offsets_.Push(static_cast<int32_t>(values_.size()));
+  }
+  void AddTensors(std::span<const Tensor> tensors);
+  void AddPlaceholder();
+  void PadTo(int64_t row);
+  Array FinishValues();
+
+  const DType& dtype_;
+  std::vector<ColumnBuilder> sparse_parts_;
+  std::vector<Level> levels_;
+  GrowingBuffer values_;
+  GrowingBuffer string_offsets_;
+  int64_t count_ = 0;  // of values
+  int64_t rows_ = 0;
+  std::vector<int64_t> null_rows_;
+};
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,99 @@
+// A sequence of elements, wherever it comes from.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tfdig/dataset/element.h"
+#include "tfdig/dataset/rows.h"
+
+namespace tfdig::dataset {
+
+// Whole rows of one file, which can be read apart from the rest. It is plain data: another process
+// opens the dataset by the same path and options, and reads the split.
+struct FileSplit {
+  std::string file;
+  uint64_t begin = 0;
+  uint64_t end = UINT64_MAX;
+
+  bool operator==(const FileSplit&) const = default;
+};
+
+// Not thread-safe; make one for each chunk or thread.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+  // A cell for each field of the dataset. It lasts until the next call, and borrows from the row.
+  virtual const Element& Decode(const Row& row) = 0;
+};
+
+// What the values of one column have been.
+struct Observed {
+  Field field;  // the narrowest that fits them all, with no name
+  uint64_t count = 0;
+  uint64_t bytes = 0;  // canonical
+
+  void Add(const Cell& cell);
+  void Merge(const Observed& other);
+};
+
+// Thread-safe.
+class Dataset {
+ public:
+  explicit Dataset(std::string path) : path_(std::move(path)) {}
+  virtual ~Dataset() = default;
+
+  // For messages.
+  const std::string& path() const { return path_; }
+
+  // Where no spec is stored, the first call reads the data, and passes over damage.
+  const Schema& schema() const;
+  // The names of the fields, which some datasets know without that.
+  virtual std::vector<std::string> Names() const { return schema().Names(); }
+
+  // All rows in order. What is wrong with the whole, such as its count, comes last as damage.
+  virtual RowReaderPtr Rows() const = 0;
+  // The first call may need the schema, so make one before starting tasks that make their own.
+  virtual std::unique_ptr<Decoder> NewDecoder() const = 0;
+  // Decodes every element.
+  virtual std::vector<Observed> Observe(const OnDamage& on_damage) const;
+  // Throws for a row what `verify` would report.
+  virtual std::function<void(const Row&)> NewChecker() const;
+
+  // Together they hold each row once, in the order of the files. Plain TFRecord files are cut into
+  // splits of about `bytes`. Throws damage if the dataset is known to be incomplete.
+  virtual std::vector<FileSplit> Splits(uint64_t bytes) const;
+  virtual RowReaderPtr RowsOf(const FileSplit& split) const;
+
+  // Runs a task on every row, in any order, which lets it inflate several files at once. Finishes
+  // and `on_damage` still run one at a time, and damage comes in the order of the files.
+  virtual void Survey(const ChunkTask& task, const OnDamage& on_damage) const;
+
+ protected:
+  virtual Schema FindSchema() const = 0;
+
+ private:
+  std::string path_;
+  mutable std::mutex schema_mutex_;
+  mutable std::optional<Schema> schema_;
+};
+using DatasetPtr = std::shared_ptr<const Dataset>;
+
+// Checks every row, and returns how many are intact.
+uint64_t CountIntact(const Dataset& dataset, const OnDamage& on_damage);
+
+// The task that adds each element to `columns`, which has an entry for each field.
+ChunkTask Observer(std::function<std::unique_ptr<Decoder>()> new_decoder,
+                   std::vector<Observed>& columns);
+
+// Yields elements, each valid until the next call, and then null.
+using ElementSource = std::function<const Element*()>;
+// A dataset of elements that a program makes, for the writers. `open` is called for each reading,
+// and the writers read once. A cell that does not fit `schema` is an error.
+DatasetPtr FromElements(std::string name, Schema schema, std::function<ElementSource()> open);
+
+}  // namespace tfdig::dataset

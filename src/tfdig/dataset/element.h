@@ -1,0 +1,97 @@
+// The values of one element. Decoders reuse these objects, so that reading allocates little.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tfdig/dataset/schema.h"
+
+namespace tfdig::dataset {
+
+class Tensor {
+ public:
+  const DType* dtype = nullptr;
+  Shape shape;
+
+  // Canonical bytes (tensor/store.h), at any alignment.
+  std::string_view data() const { return is_owned_ ? std::string_view(owned_) : borrowed_; }
+  void Borrow(std::string_view data) {
+    borrowed_ = data;
+    is_owned_ = false;
+  }
+  // An empty string to fill, which becomes the data.
+  std::string& Own() {
+    is_owned_ = true;
+    owned_.clear();
+    return owned_;
+  }
+  // Value `i` of an int32 or int64 tensor.
+  int64_t IntegerAt(size_t i) const;
+
+ private:
+  std::string_view borrowed_;
+  std::string owned_;
+  bool is_owned_ = false;
+};
+
+// The value of one field.
+struct Cell {
+  Layout layout = Layout::kDense;
+  bool present = true;
+  // Dense: the tensor. Sparse: indices, values, dense_shape. Ragged: the row splits, outermost
+  // first, and then the flat values.
+  std::vector<Tensor> tensors;
+
+  // Makes it present, with `count` tensors to fill.
+  void Reset(Layout new_layout, size_t count) {
+    layout = new_layout;
+    present = true;
+    tensors.resize(count);
+  }
+  const Tensor& values() const { return layout == Layout::kSparse ? tensors[1] : tensors.back(); }
+  // Ragged dimensions are -1.
+  Shape FullShape() const;
+  // The field that holds just this value.
+  Field Describe() const;
+};
+
+using Element = std::vector<Cell>;
+
+// Throws damage unless the tensors of a sparse or ragged cell agree with each other.
+void CheckParts(const Cell& cell);
+// Throws damage unless a present cell is of the field's type.
+void CheckFits(const Cell& cell, const Field& field);
+// Throws kUnsupported for a shape such as [2^60, 0], whose empty lists no memory could hold.
+void CheckNestable(const Shape& shape);
+
+// A cell with no rows, which stands for an absent one. Throws if the field's shape has no such value.
+Cell EmptyCell(const Field& field);
+
+// Makes a dense or ragged cell from nested lists, given in depth-first order.
+class CellBuilder {
+ public:
+  // Returns the string to which the canonical values go.
+  std::string& Start(const Field& field, Cell& cell);
+  void AddList(size_t depth, int64_t length);
+  // Throws kUnsupported if lists that must be of one length are not.
+  void Finish();
+
+ private:
+  int64_t UniformLength(size_t depth) const;
+
+  const Field* field_ = nullptr;
+  Cell* cell_ = nullptr;
+  std::vector<std::vector<int64_t>> lengths_;  // by depth
+  size_t depth_seen_ = 0;
+};
+
+// Makes a sparse cell of the dense cells that were built for SparseParts.
+void JoinSparse(std::array<Cell, 3>& parts, Cell& cell);
+
+// A form for memory and scratch files, in which equal cells have equal bytes.
+void PackCell(std::string& out, const Cell& cell);
+// Removes what PackCell made from the front of `in`. The cell borrows from it.
+void UnpackCell(std::string_view& in, Cell& cell);
+
+}  // namespace tfdig::dataset

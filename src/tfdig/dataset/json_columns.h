@@ -1,0 +1,54 @@
+// How the values on JSON lines become columns.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tfdig/base/value.h"
+#include "tfdig/dataset/element.h"
+
+namespace tfdig::dataset {
+
+struct JsonCell {
+  std::string name;  // nested keys are joined by "/"
+  const Value* value;
+  Role role;
+};
+// The columns of one line. Throws damage if a key comes twice.
+std::vector<JsonCell> SplitLine(const Value& line);
+
+// What the values of one column have been.
+class JsonColumn {
+ public:
+  void Add(const JsonCell& cell);
+  void Merge(const JsonColumn& other);
+
+  // Its dtype is null if no tensor could hold all the values.
+  Field ToField(std::string name, uint64_t lines) const;
+  // Whether, as that field, some number loses digits.
+  bool IsNarrowed() const;
+
+ private:
+  struct Lengths {
+    int64_t least = INT64_MAX;
+    int64_t most = 0;
+  };
+
+  void Walk(const Value& value, size_t depth, std::vector<int64_t>& lengths);
+  void AddLeaf(const Value& value, size_t depth);
+  const DType* FindDType() const;
+
+  uint64_t count_ = 0;
+  unsigned seen_ = 0;  // bits for the types of leaves, and for other facts
+  Role role_ = Role::kComponent;
+  size_t least_leaf_depth_ = SIZE_MAX;
+  size_t most_leaf_depth_ = 0;
+  size_t deepest_ragged_ = 0;     // the depth of lists that differ in length within one value
+  std::vector<Lengths> lengths_;  // by depth; of a sparse column, its dense shape
+};
+
+// The field is what ToField gave for a column that has seen this value.
+void ReadJsonCell(const Value& value, const Field& field, CellBuilder& builder, Cell& cell);
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,173 @@
+// JSON Lines as a dataset.
+#include <map>
+
+#include "tfdig/base/progress.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/json_columns.h"
+#include "tfdig/dataset/json_text.h"
+#include "tfdig/dataset/records.h"
+#include "tfdig/io/text.h"
+
+namespace tfdig::dataset {
+namespace {
+
+// Parsed JSON takes many times the room of its text.
+constexpr size_t kJsonChunkBytes = 256 * kKiB;
+
+StreamPtr InflateIfGzip(const SourcePtr& source) {
+  StreamPtr stream = StreamOf(source);
+  if (!StartsLikeGzip(source->Read(0, kHeadBytes).view)) return stream;
+  return Inflate(std::move(stream), DeflateWrapper::kGzip);
+}
+
+class JsonLineReader final : public RowReader {
+ public:
+  JsonLineReader(const SourcePtr& source, const Origin& origin)
+      : lines_(InflateIfGzip(source)), origin_(origin), progress_(origin.file, 0) {}
+
+  bool Next(Chunk& chunk) override {
+    std::string text;
+    const auto read = [&] {
+      for (std::string_view line; !chunk.IsFull(kJsonChunkBytes) && lines_.Next(line);) {
+        if (Trim(line).empty()) continue;
+        text += line;
+        chunk.Add({line, &origin_, lines_.line_number()});
+      }
+    };
+    const auto tell = [&](const Problem& problem) {
+      chunk.AddDamage({origin_.file, fmt::format("after line {}", lines_.line_number()), problem.cause});
+    };
+    broken_ = broken_ || !At(origin_.file, "", [&] { return Intact(read, tell); });
+    progress_.Advance(text.size());
+    chunk.Adopt(std::move(text));
+    return !chunk.rows.empty();
+  }
+
+ private:
+  LineReader lines_;
+  const Origin& origin_;
+  Progress progress_;
+  bool broken_ = false;
+};
+
+class JsonLineDecoder final : public Decoder {
+ public:
+  explicit JsonLineDecoder(const Schema& schema) : schema_(schema), element_(schema.fields.size()) {
+    for (size_t i = 0; i < schema.fields.size(); ++i) {
+      const ExampleKey key = KeyOf(schema.fields[i], schema);
+      columns_[key.is_list ? std::string(kListPrefix) + key.name : key.name] = i;
+    }
+  }
+
+  const Element& Decode(const Row& row) override {
+    const Value line = ParseJson(row.bytes);
+    for (Cell& cell : element_) cell.present = false;
+    for (const JsonCell& cell : SplitLine(line)) {
+      const auto found = columns_.find(cell.name);
+      if (found == columns_.end()) throw Damaged({.cause = "it changed while it was being read"});
+      const Field& field = schema_.fields[found->second];
+      // A mixed column is refused by whoever wants it.
+      if (cell.value->is_null() || !field.dtype) continue;
+      At("", fmt::format("'{}'", field.name),
+         [&] { ReadJsonCell(*cell.value, field, builder_, element_[found->second]); });
+    }
+    return element_;
+  }
+
+ private:
+  const Schema& schema_;
+  std::map<std::string, size_t> columns_;
+  CellBuilder builder_;
+  Element element_;
+};
+
+class JsonLines final : public Dataset {
+ public:
+  JsonLines(std::string name, SourcePtr source, std::function<void(const std::string&)> note)
+      : Dataset(std::move(name)), source_(std::move(source)), note_(std::move(note)) {}
+
+  RowReaderPtr Rows() const override { return std::make_unique<JsonLineReader>(source_, origin_); }
+  std::unique_ptr<Decoder> NewDecoder() const override {
+    return std::make_unique<JsonLineDecoder>(schema());
+  }
+
+ private:
+  using Columns = std::map<std::string, JsonColumn>;
+
+  Columns SurveyColumns(uint64_t& lines) const {
+    Columns total;
+    const auto task = [&](RowSpan& rows) -> Finish {
+      Columns seen;
+      uint64_t count = 0;
+      rows.ForEach([&](const Row& row) {
+        const Value line = ParseJson(row.bytes);
+        for (const JsonCell& cell : SplitLine(line)) seen[cell.name].Add(cell);
+        ++count;
+      });
+      return [&, count, seen = std::move(seen)] {
+        lines += count;
+        for (const auto& [name, column] : seen) total[name].Merge(column);
+      };
+    };
+    Survey(task, [](const Problem&) {});
+    return total;
+  }
+
+  Schema FindSchema() const override {
+    uint64_t lines = 0;
+    const Columns columns = SurveyColumns(lines);
+    Schema schema;
+    std::vector<std::string> narrowed;
+    for (const auto& [name, column] : columns) {
+      Field& field = schema.fields.emplace_back(column.ToField(name, lines));
+      if (field.role == Role::kFeatureList && !columns.contains(name.substr(kListPrefix.size()))) {
+        field.name.erase(0, kListPrefix.size());
+      }
+      if (column.IsNarrowed()) narrowed.push_back(fmt::format("'{}'", field.name));
+    }
+    if (note_ && !narrowed.empty()) {
+      note_(fmt::format("{}: numbers in {} are narrowed to float32", path(), JoinSome(narrowed)));
+    }
+    return schema;
+  }
+
+  SourcePtr source_;
+  std::function<void(const std::string&)> note_;
+  Origin origin_{path(), "line", false};
+};
+
+bool IsJsonObject(std::string_view line) {
+  return line.starts_with('{') && Intact([&] { ParseJson(line); }, [](const Problem&) {});
+}
+
+}  // namespace
+
+Match SniffJsonLines(Input& input, const Options& /*options*/) {
+  std::string head(input.head());
+  if (StartsLikeGzip(head)) head = InflateHead(head, DeflateWrapper::kGzip, Input::kHeadSize);
+  std::string name = Lower(input.path());
+  if (name.ends_with(".gz")) name.resize(name.size() - 3);
+  const bool is_named = name.ends_with(".jsonl") || name.ends_with(".ndjson");
+  if (is_named && input.has_content() && head.empty()) return Match::kPlausible;
+
+  std::vector<std::string> first;
+  const auto read = [&] {
+    LineReader lines(StreamOf(Bytes::Own(std::move(head))));
+    for (std::string_view line; first.size() < 2 && lines.Next(line);) {
+      if (!Trim(line).empty()) first.emplace_back(Trim(line));
+    }
+  };
+  Intact(read, [](const Problem&) {});
+  if (first.empty()) return Match::kNo;
+  // One object alone is more likely a JSON document, and a long line may be cut by the head.
+  const bool has_object = IsJsonObject(first[0]);
+  if (has_object && first.size() == 2 && first[1].starts_with('{')) return Match::kCertain;
+  if (is_named) return first[0].starts_with('{') ? Match::kCertain : Match::kPlausible;
+  return has_object ? Match::kLastResort : Match::kNo;
+}
+
+DatasetPtr OpenJsonLines(Input& input, std::function<void(const std::string&)> note) {
+  return std::make_shared<JsonLines>(input.name(), input.source(), std::move(note));
+}
+
+}  // namespace tfdig::dataset

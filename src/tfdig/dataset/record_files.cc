@@ -1,0 +1,271 @@
+// Which files a path stands for, when it names TFRecords.
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/json_text.h"
+#include "tfdig/dataset/records.h"
+#include "tfdig/io/record.h"
+
+namespace tfdig::dataset {
+namespace {
+
+constexpr std::string_view kInfoName = "dataset_info.json";
+constexpr std::string_view kDigits = "0123456789";
+constexpr int64_t kMostShards = 999'999;
+
+// "train-00001-of-00004.tfrecord"
+struct ShardName {
+  std::string stem;
+  std::string suffix;
+  int64_t total = 0;
+  size_t width = 5;  // of the numbers
+
+  std::string At(int64_t index) const {
+    return fmt::format("{}-{:0{}}-of-{:0{}}{}", stem, index, width, total, width, suffix);
+  }
+  auto operator<=>(const ShardName&) const = default;
+};
+
+// Splits "00004.tfrecord".
+std::optional<int64_t> TakeShardCount(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
+  text.remove_prefix(digits.size());
+  const auto count = ParseInt(digits);
+  return count && *count > 0 && *count <= kMostShards ? count : std::nullopt;
+}
+
+std::optional<ShardName> ParseShardName(std::string_view name) {
+  const size_t of = name.rfind("-of-");
+  if (of == std::string_view::npos || of == 0) return {};
+  const size_t dash = name.find_last_not_of(kDigits, of - 1);
+  std::string_view suffix = name.substr(of + 4);
+  const auto total = TakeShardCount(suffix);
+  if (dash == std::string_view::npos || name[dash] != '-' || dash + 1 == of || !total) return {};
+  return ShardName{std::string(name.substr(0, dash)), std::string(suffix), *total, of - dash - 1};
+}
+
+std::vector<std::string> ExpandAtSign(const std::string& path) {
+  const size_t at = path.rfind('@');
+  if (at == std::string::npos) return {};
+  std::string_view suffix = std::string_view(path).substr(at + 1);
+  const auto total = TakeShardCount(suffix);
+  if (!total || (!suffix.empty() && suffix[0] != '.')) return {};
+  const ShardName set{path.substr(0, at), std::string(suffix), *total};
+  std::vector<std::string> paths;
+  for (int64_t i = 0; i < set.total; ++i) paths.push_back(set.At(i));
+  return paths;
+}
+
+bool HasWildcard(std::string_view text) { return text.find_first_of("*?[") != std::string::npos; }
+
+std::vector<std::string> ExpandGlob(const FileSystem& files, const std::string& pattern) {
+  if (!HasWildcard(pattern) || files.TypeOf(pattern) != PathType::kMissing) return {pattern};
+  const std::string part = BaseName(pattern);
+  std::vector<std::string> paths;
+  for (const std::string& folder : ExpandGlob(files, ParentPath(pattern))) {
+    for (const std::string& name : files.List(folder)) {
+      if (fnmatch(part.c_str(), name.c_str(), FNM_PERIOD) != 0) continue;
+      paths.push_back(folder == "." ? name : JoinPath(folder, name));
+    }
+  }
+  return paths;
+}
+
+bool IsNamedLikeRecords(std::string_view path) {
+  return Lower(BaseName(path)).find(".tfrec") != std::string::npos;
+}
+
+bool HoldsRecords(const FileSystem& files, const std::string& path) {
+  return Identify(ReadHead(files, {path}).view).framing == Framing::kRecords;
+}
+
+// Such as the index of a shard, which has that shard's name in its own.
+bool IsSideFile(std::string_view name) {
+  return std::ranges::any_of(std::array{".idx", ".index", ".crc", ".md5", ".json"},
+                             [&](const char* suffix) { return name.ends_with(suffix); });
+}
+
+// Some writers count their shards from 1.
+void AddMissingShards(const ShardName& set, std::set<std::string>& names) {
+  const int64_t first = !names.contains(set.At(0)) && names.contains(set.At(set.total)) ? 1 : 0;
+  const auto is_there = [&](int64_t i) {
+    const std::string name = set.At(i);
+    const std::string start = name.substr(0, name.rfind("-of-") + 4);
+    for (auto at = names.lower_bound(start); at != names.end() && at->starts_with(start); ++at) {
+      if (ParseShardName(*at) == set) return true;
+    }
+    return false;
+  };
+  for (int64_t i = first; i < set.total + first; ++i) {
+    if (!is_there(i)) names.insert(set.At(i));
+  }
+}
+
+// The members of -of-N sets, the missing ones too, or else the files that seem to be TFRecords.
+std::vector<std::string> FilesOfFolder(const FileSystem& files, const std::string& folder,
+                                       size_t most_to_open = SIZE_MAX) {
+  std::set<std::string> names;
+  std::set<ShardName> sets;
+  std::vector<std::string> others;
+  for (const std::string& name : files.List(folder)) {
+    if (name[0] == '.' || name[0] == '_' || IsSideFile(name)) continue;
+    if (const auto set = ParseShardName(name)) {
+      names.insert(name);
+      sets.insert(*set);
+    } else {
+      others.push_back(name);
+    }
+  }
+  for (const ShardName& set : sets) AddMissingShards(set, names);
+  for (size_t i = 0; sets.empty() && i < others.size(); ++i) {
+    const std::string path = JoinPath(folder, others[i]);
+    if (IsNamedLikeRecords(path) ? files.IsFile(path)
+                                 : i < most_to_open && HoldsRecords(files, path)) {
+      names.insert(others[i]);
+    }
+  }
+  std::vector<std::string> paths;
+  paths.reserve(names.size());
+  for (const std::string& name : names) paths.push_back(JoinPath(folder, name));
+  return paths;
+}
+
+std::vector<std::string> FilesOfPath(Input& input, size_t most_to_open = SIZE_MAX) {
+  const FileSystem& files = *input.files();
+  if (input.has_content()) return {input.path()};
+  if (input.is_folder()) return FilesOfFolder(files, input.path(), most_to_open);
+  const auto is_file = [&](const std::string& path) { return files.IsFile(path); };
+  std::vector<std::string> paths = ExpandAtSign(input.path());
+  if (std::ranges::any_of(paths, is_file)) return paths;
+  paths = ExpandGlob(files, input.path());
+  std::erase_if(paths, std::not_fn(is_file));
+  return paths;
+}
+
+// Adds the files that dataset_info.json promises, with their counts.
+std::vector<NamedSplit> AddNamedSplits(const std::string& folder, const std::string& wanted,
+                                       FileSet& set) {
+  const std::string path = JoinPath(folder, kInfoName);
+  if (!set.files->IsFile(path)) return {};
+  const DatasetInfo info = ParseDatasetInfo(set.files->Open(path)->ReadAll(), path);
+  std::vector<NamedSplit> splits;
+  std::vector<std::string> names;
+  for (const auto& [name, lengths] : info.splits) {
+    NamedSplit& split = splits.emplace_back(name, lengths.size());
+    names.push_back(name);
+    const ShardName shard{fmt::format("{}-{}.tfrecord", info.name, name), "", std::ssize(lengths)};
+    for (int64_t i = 0; i < shard.total; ++i) {
+      split.records = At(path, "", [&] { return CheckedAdd(split.records, lengths[i]); });
+      if (wanted.empty() || wanted == name) {
+        set.shards.push_back({{JoinPath(folder, BaseName(shard.At(i))), lengths[i]}});
+      }
+    }
+  }
+  if (!wanted.empty() && !splits.empty() && std::ranges::find(names, wanted) == names.end()) {
+    throw NotFound({folder, "", fmt::format("there is no split '{}'", wanted),
+                    "its splits are " + Join(names)});
+  }
+  return splits;
+}
+
+// A pipe's first pieces are kept, so that looking at its start does not use it up.
+class RewindablePipe {
+ public:
+  RewindablePipe(StreamPtr stream, std::string name)
+      : stream_(std::move(stream)), name_(std::move(name)) {}
+
+  Bytes Piece(size_t number) {
+    constexpr uint64_t kMostKept = 64 * kMiB;
+    if (number < kept_.size()) return kept_[number];
+    if (number < count_) {
+      throw Unsupported({name_, "", "a pipe cannot be read twice", "save it to a file first"});
+    }
+    Bytes piece = stream_->Next();
+    if (piece.empty()) return piece;
+    ++count_;
+    bytes_ += piece.size();
+    // A copy, since a small piece may be the start of a large buffer.
+    if (bytes_ <= kMostKept) kept_.push_back(Bytes::Own(std::string(piece.view)));
+    return piece;
+  }
+
+ private:
+  StreamPtr stream_;
+  std::string name_;
+  std::vector<Bytes> kept_;
+  size_t count_ = 0;
+  uint64_t bytes_ = 0;
+};
+
+class PipeStream final : public Stream {
+ public:
+  explicit PipeStream(std::shared_ptr<RewindablePipe> pipe) : pipe_(std::move(pipe)) {}
+
+  Bytes Next() override {
+    Bytes piece = pipe_->Piece(number_);
+    if (!piece.empty()) ++number_;
+    return piece;
+  }
+
+ private:
+  std::shared_ptr<RewindablePipe> pipe_;
+  size_t number_ = 0;
+};
+
+}  // namespace
+
+DataFile DataFileOf(Input& input, bool reads_once) {
+  if (input.type() != PathType::kPipe) return {input.path()};
+  if (!reads_once) {
+    return {input.name(), {}, [source = input.source()] {
+              return StreamOf(source, 0, UINT64_MAX, kChunkBytes);
+            }};
+  }
+  auto pipe = std::make_shared<RewindablePipe>(input.OpenStream(), input.name());
+  return {input.name(), {}, [pipe] { return std::make_unique<PipeStream>(pipe); }};
+}
+
+Match SniffRecords(Input& input, const Options& /*options*/) {
+  if (input.has_content()) {
+    const Identity identity = Identify(input.head());
+    if (identity.framing) return identity.framing == Framing::kRecords ? Match::kCertain : Match::kNo;
+    if (identity.start.empty()) return Match::kNo;
+    // The first header may be the damaged one, and a later record then shows what this is.
+    const size_t later = FindRecordHeader(identity.start);
+    if (IsNamedLikeRecords(input.path())) {
+      return later == std::string_view::npos ? Match::kLastResort : Match::kLikely;
+    }
+    return later == std::string_view::npos ? Match::kNo : Match::kLastResort;
+  }
+  constexpr size_t kMostToOpen = 16;
+  const std::vector<std::string> paths = FilesOfPath(input, kMostToOpen);
+  size_t opened = 0;
+  for (const std::string& path : paths) {
+    if (!input.files()->IsFile(path)) continue;
+    if (IsNamedLikeRecords(path) || HoldsRecords(*input.files(), path)) return Match::kLikely;
+    if (++opened == kMostToOpen) break;
+  }
+  return Match::kNo;
+}
+
+DatasetPtr OpenRecords(Input& input, const OpenOptions& options) {
+  FileSet set{input.files()};
+  std::vector<NamedSplit> splits;
+  if (input.has_content()) set.shards.push_back({DataFileOf(input, options.reads_once)});
+  if (input.is_folder()) splits = AddNamedSplits(input.path(), options.split, set);
+  if (splits.empty() && !options.split.empty()) {
+    throw Error(ErrorCode::kUsage,
+                {input.name(), "", "--split needs a folder whose dataset_info.json lists splits"});
+  }
+  if (set.shards.empty() && splits.empty()) {
+    for (std::string& path : FilesOfPath(input)) set.shards.push_back({{std::move(path)}});
+    if (set.shards.empty()) throw NotFound({input.name(), "", "there is no TFRecord file there"});
+  }
+  return std::make_shared<RecordDataset>(input.name(), std::move(set), options, std::move(splits));
+}
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,112 @@
+// TFRecord files, and the Examples or other messages in them.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "tfdig/dataset/example.h"
+#include "tfdig/dataset/file_dataset.h"
+#include "tfdig/dataset/open.h"
+
+namespace tfdig::dataset {
+
+// "example", "sequence_example", "tensor" or "bytes"
+std::string_view RecordTypeName(RecordType type);
+
+// Starts the column name of a feature list that has the name of a feature.
+constexpr std::string_view kListPrefix = "feature_lists/";
+
+// What one key has been, over all records.
+struct FeatureSummary {
+  ExampleKey key;
+  uint8_t kinds = 0;  // as in ExampleEntry
+  uint64_t records = 0;
+  uint64_t without_kind = 0;
+  uint32_t min_length = UINT32_MAX;  // values, or steps
+  uint32_t max_length = 0;
+  uint64_t bytes = 0;
+
+  // "int64", "float" or "bytes", for each kind that occurs.
+  std::vector<std::string> KindNames() const;
+};
+
+struct FeatureSurvey {
+  uint64_t records = 0;
+  std::vector<FeatureSummary> features;  // by name, feature lists last
+};
+
+// A split of a TensorFlow Datasets folder, as dataset_info.json describes it.
+struct NamedSplit {
+  std::string name;
+  uint64_t shards = 0;
+  uint64_t records = 0;
+};
+
+// Its columns are the features, or else the one column kRecordColumn.
+class RecordDataset final : public FileDataset {
+ public:
+  RecordDataset(std::string path, FileSet set, OpenOptions options, std::vector<NamedSplit> splits);
+
+  RecordType record_type() const;
+  bool has_examples() const { return record_type() <= RecordType::kSequenceExample; }
+  const OpenOptions& options() const { return options_; }
+  const std::vector<NamedSplit>& named_splits() const { return named_splits_; }
+
+  // Checks the row, and parses it. Throws damage if it is no Example.
+  void Parse(const Row& row, ExampleParser& parser) const;
+  FeatureSurvey SurveyFeatures(const OnDamage& on_damage) const;
+
+  RowReaderPtr Rows() const override;
+  std::vector<FileSplit> Splits(uint64_t bytes) const override;
+  std::unique_ptr<Decoder> NewDecoder() const override;
+  // A record may hold anything, so its content is checked only against a type that was given.
+  std::function<void(const Row&)> NewChecker() const override;
+
+ private:
+  Schema FindSchema() const override;
+  ChunkTask FeatureCounter(uint64_t& records, std::map<ExampleKey, FeatureSummary>& total) const;
+  void RequireOneSplit() const;
+
+  OpenOptions options_;
+  std::vector<NamedSplit> named_splits_;
+  mutable std::once_flag judged_;
+  mutable RecordType record_type_ = RecordType::kBytes;
+};
+
+// Null if it is of another class.
+const RecordDataset* AsRecords(const Dataset& dataset);
+// Checks a row of a RecordDataset, and returns its data.
+std::string_view RecordData(const Row& row);
+
+// Finds the column of each key of one parser.
+class FeatureColumns {
+ public:
+  FeatureColumns(const Schema& schema, const ExampleParser& parser);
+
+  // Throws if the entry does not fit the schema, which then was made from too few records.
+  size_t Of(const ExampleEntry& entry) {
+    const bool is_known =
+        entry.key < known_.size() && ((entry.kinds | kKnownBit) & ~known_[entry.key].kinds) == 0;
+    return is_known ? known_[entry.key].column : Find(entry);
+  }
+
+ private:
+  static constexpr uint8_t kKnownBit = 1;  // which no kind has
+
+  struct Known {
+    size_t column;
+    uint8_t kinds;
+  };
+  size_t Find(const ExampleEntry& entry);
+
+  const Schema& schema_;
+  const ExampleParser& parser_;
+  std::map<ExampleKey, size_t> columns_;
+  std::vector<Known> known_;
+};
+
+// The key under which a column is stored in an Example.
+ExampleKey KeyOf(const Field& field, const Schema& schema);
+
+}  // namespace tfdig::dataset
