@@ -9,6 +9,7 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/inflate.h"
 
 namespace tfdig {
 namespace {
@@ -149,6 +150,11 @@ bool StartsLikeGzip(std::string_view head) { return head.starts_with("\x1f\x8b\x
 
 StreamPtr Inflate(StreamPtr compressed, DeflateWrapper wrapper) {
   return std::make_unique<Inflater>(std::move(compressed), wrapper, kCodecPieceSize);
+}
+
+StreamPtr InflateInPieces(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size) {
+  return std::make_unique<Inflater>(std::move(compressed), wrapper,
+                                    std::clamp<size_t>(piece_size, 1, kCodecPieceSize));
 }
 
 std::string InflateHead(std::string_view compressed, DeflateWrapper wrapper, size_t n) {

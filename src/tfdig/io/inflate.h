@@ -1,0 +1,11 @@
+// Inflating where memory is tight, as when hundreds of streams are open at once.
+#pragma once
+
+#include "tfdig/io/codec.h"
+
+namespace tfdig {
+
+// As Inflate, in pieces of at most `piece_size`.
+StreamPtr InflateInPieces(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size);
+
+}  // namespace tfdig
