@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tfdig/dataset/batch.h"
+#include "tfdig/io/source.h"
 
 namespace tfdig::dataset {
 

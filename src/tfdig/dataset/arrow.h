@@ -34,8 +34,8 @@ void ExportStream(std::unique_ptr<BatchReader> reader, ArrowArrayStream* out,
                   std::function<void(std::exception_ptr)> on_error = nullptr);
 
 // Takes over `stream`, as a dataset that can be read once. `name` is for messages. Columns that
-// `columns` does not keep are left out, so their types do not matter; it throws, naming them, if any
-// other has no tensor's type. The stream's callbacks run on any thread, one at a time.
+// `columns` does not keep are left out, so their types do not matter; it throws, naming them, if
+// any other has no tensor's type. The stream's callbacks run on any thread, one at a time.
 DatasetPtr ImportStream(ArrowArrayStream* stream, std::string name, const Selection& columns = {});
 
 }  // namespace tfdig::dataset

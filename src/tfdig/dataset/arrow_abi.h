@@ -1,5 +1,5 @@
-// The structs of the Arrow C data and stream interfaces. Their layout, names and guards are fixed by
-// that specification, so that any number of libraries can declare them.
+// The structs of the Arrow C data and stream interfaces. Their layout, names and guards are fixed
+// by that specification, so that any number of libraries can declare them.
 #pragma once
 
 #include <cstdint>

@@ -29,7 +29,9 @@ ArrowNode::Kind KindOfFormat(std::string_view format) {
 }  // namespace
 
 ArrowNode::ArrowNode(const ArrowSchema& schema, int depth)
-    : kind(KindOfFormat(schema.format)), name(schema.name ? schema.name : ""), format(schema.format) {
+    : kind(KindOfFormat(schema.format)),
+      name(schema.name ? schema.name : ""),
+      format(schema.format) {
   if (depth > kMaxNesting) throw Unsupported({.cause = "a column is nested too deeply"});
   if (const char* at = schema.metadata) {
     at += sizeof(int32_t);

@@ -1,5 +1,7 @@
 #include "tfdig/dataset/batch.h"
 
+#include <utility>
+
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/column_builder.h"
 #include "tfdig/dataset/records.h"
@@ -58,9 +60,9 @@ void AddElements(const Dataset& dataset, RowSpan& rows, Draft& draft) {
     for (size_t i = 0; i < draft.sources.size(); ++i) {
       const Cell& cell = element[draft.sources[i]];
       const Field& field = draft.schema.fields[i];
-      const bool is_plain = cell.present && cell.layout == Layout::kDense &&
-                            field.layout == Layout::kDense && cell.tensors[0].dtype == field.dtype &&
-                            cell.tensors[0].shape == field.shape;
+      const bool is_plain =
+          cell.present && cell.layout == Layout::kDense && field.layout == Layout::kDense &&
+          cell.tensors[0].dtype == field.dtype && cell.tensors[0].shape == field.shape;
       if (!is_plain) CheckColumnFits(cell, field);
       if (!cell.present) continue;
       for (const Tensor& tensor : cell.tensors) {

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/wire.h"
+#include "tfdig/io/inflate.h"
 #include "tfdig/io/record.h"
 
 namespace tfdig::dataset {
@@ -273,7 +275,9 @@ Identity Identify(std::string_view head) {
 StreamPtr Decompress(StreamPtr stream, Compression compression, size_t piece_size,
                      bool has_checksums) {
   if (compression == Compression::kNone) return stream;
-  if (compression != Compression::kSnappy) return Inflate(std::move(stream), WrapperOf(compression));
+  if (compression != Compression::kSnappy) {
+    return InflateInPieces(std::move(stream), WrapperOf(compression), piece_size);
+  }
   return std::make_unique<SnappyBlockStream>(std::move(stream), piece_size, has_checksums);
 }
 

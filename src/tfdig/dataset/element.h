@@ -65,7 +65,8 @@ void CheckFits(const Cell& cell, const Field& field);
 // Throws kUnsupported for a shape such as [2^60, 0], whose empty lists no memory could hold.
 void CheckNestable(const Shape& shape);
 
-// A cell with no rows, which stands for an absent one. Throws if the field's shape has no such value.
+// A cell with no rows, which stands for an absent one. Throws if the field's shape has no such
+// value.
 Cell EmptyCell(const Field& field);
 
 // Makes a dense or ragged cell from nested lists, given in depth-first order.

@@ -78,9 +78,8 @@ class MemberReader final : public RowReader {
     ended_ = !scanner_ && !Intact([&] { Open(); }, tell);
     if (ended_) return true;
     const bool is_crowded = plan_.readers > kCrowd;
-    ended_ = !At(plan_.member.origin.file, "", [&] {
-      return scanner_->Scan(chunk, is_crowded ? kSmallestPiece : piece_size_);
-    });
+    ended_ = !At(plan_.member.origin.file, "",
+                 [&] { return scanner_->Scan(chunk, is_crowded ? kSmallestPiece : piece_size_); });
     if (is_crowded) Compact(chunk);
     if (ended_) End(chunk);
     return !chunk.rows.empty();
@@ -128,8 +127,8 @@ class MemberReader final : public RowReader {
   bool ended_ = false;
 };
 
-// Whether records follow one another from the start of `bytes` to its end. A TFRecord that is merely
-// the content of a record fails this where it ends.
+// Whether records follow one another from the start of `bytes` to its end. A TFRecord that is
+// merely the content of a record fails this where it ends.
 bool StartsChain(std::string_view bytes) {
   while (bytes.size() >= kRecordHeaderSize) {
     const auto length = RecordLength(bytes);

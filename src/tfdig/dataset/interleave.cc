@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "tfdig/dataset/file_dataset.h"
 
@@ -60,8 +61,8 @@ class Interleaver final : public RowReader {
   void ReadAhead(Slot& slot) {
     while (slot.reader || slot.next_member < slot.end_member) {
       if (!slot.reader) {
-        slot.reader = dataset_.ReadMember(dataset_.members()[slot.next_member++], width_, progress_,
-                                          &count_);
+        slot.reader =
+            dataset_.ReadMember(dataset_.members()[slot.next_member++], width_, progress_, &count_);
       }
       auto chunk = std::make_shared<Chunk>();
       if (slot.reader->Next(*chunk)) {

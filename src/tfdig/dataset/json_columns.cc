@@ -63,7 +63,8 @@ bool LosesDigits(double number) {
   return again != number;
 }
 
-void AddCells(const Value& value, const std::string& name, Role role, std::vector<JsonCell>& cells) {
+void AddCells(const Value& value, const std::string& name, Role role,
+              std::vector<JsonCell>& cells) {
   const auto* members = value.get_if<Value::Members>();
   if (!members || IsBase64(value) || IsSparse(value)) return cells.push_back({name, &value, role});
   for (const auto& [key, member] : *members) AddCells(member, name + "/" + key, role, cells);
@@ -88,7 +89,8 @@ void AppendJsonLeaf(const Value& value, const DType& dtype, std::string& out) {
     out += static_cast<char>(*truth);
   } else if (is_integer_type && (integer || huge)) {
     integer ? AppendFixed(out, *integer) : AppendFixed(out, *huge);
-  } else if (dtype.type_class == TypeClass::kFloat && (text ? NumberWord(*text) : value.number())) {
+  } else if (dtype.type_class == TypeClass::kFloat &&
+             (text ? NumberWord(*text).has_value() : value.number().has_value())) {
     AppendFixed(out, text ? NumberWord(*text).value_or(0) : float(value.number().value_or(0)));
   } else {
     throw Damaged({.cause = fmt::format("a value is not of type {}", dtype.name)});
@@ -155,7 +157,8 @@ void JsonColumn::Walk(const Value& value, size_t depth, std::vector<int64_t>& le
   if (depth == lengths.size()) lengths.push_back(length);
   if (depth == lengths_.size()) lengths_.emplace_back();
   if (length != lengths[depth]) deepest_ragged_ = std::max(deepest_ragged_, depth);
-  lengths_[depth] = {std::min(lengths_[depth].least, length), std::max(lengths_[depth].most, length)};
+  lengths_[depth] = {std::min(lengths_[depth].least, length),
+                     std::max(lengths_[depth].most, length)};
   const size_t leaves = std::ranges::count(*items, nullptr, &Value::get_if<Value::Array>);
   if (leaves != 0 && leaves != items->size()) seen_ |= kSeenOther;
   for (const Value& item : *items) Walk(item, depth + 1, lengths);

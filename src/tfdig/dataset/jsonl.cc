@@ -35,7 +35,8 @@ class JsonLineReader final : public RowReader {
       }
     };
     const auto tell = [&](const Problem& problem) {
-      chunk.AddDamage({origin_.file, fmt::format("after line {}", lines_.line_number()), problem.cause});
+      chunk.AddDamage(
+          {origin_.file, fmt::format("after line {}", lines_.line_number()), problem.cause});
     };
     broken_ = broken_ || !At(origin_.file, "", [&] { return Intact(read, tell); });
     progress_.Advance(text.size());

@@ -232,7 +232,8 @@ DataFile DataFileOf(Input& input, bool reads_once) {
 Match SniffRecords(Input& input, const Options& /*options*/) {
   if (input.has_content()) {
     const Identity identity = Identify(input.head());
-    if (identity.framing) return identity.framing == Framing::kRecords ? Match::kCertain : Match::kNo;
+    if (identity.framing)
+      return identity.framing == Framing::kRecords ? Match::kCertain : Match::kNo;
     if (identity.start.empty()) return Match::kNo;
     // The first header may be the damaged one, and a later record then shows what this is.
     const size_t later = FindRecordHeader(identity.start);

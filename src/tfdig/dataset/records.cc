@@ -259,9 +259,9 @@ size_t FeatureColumns::Find(const ExampleEntry& entry) {
       return found->second;
     }
   }
-  throw Unsupported(
-      {.cause = fmt::format("the feature '{}' does not fit the schema of the first records", key.name),
-       .way_out = "take the schema from all records"});
+  throw Unsupported({.cause = fmt::format(
+                         "the feature '{}' does not fit the schema of the first records", key.name),
+                     .way_out = "take the schema from all records"});
 }
 
 }  // namespace tfdig::dataset

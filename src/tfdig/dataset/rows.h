@@ -132,7 +132,8 @@ struct Items {
   std::string_view Whole() const { return {bytes.data(), ends.empty() ? 0 : ends.back()}; }
 };
 
-// Appends what a row becomes. One is made for each chunk, so it may keep state.
+// Appends what a row becomes. One is made for each chunk, so it may keep state, and it may refer to
+// its factory's.
 using RowEncoder = std::function<void(const Row& row, std::string& out)>;
 using EncoderFactory = std::function<RowEncoder()>;
 

@@ -199,9 +199,10 @@ std::vector<std::string> Snapshot::Names() const {
 
 std::unique_ptr<Decoder> Snapshot::NewDecoder() const {
   if (info_.dtypes.empty() && set().format.framing == Framing::kSnappyFrames) {
-    throw Error(ErrorCode::kUsage,
-                {path(), "", "its dtypes are only in snapshot.metadata, which is not beside it",
-                 fmt::format("give all {} with --dtypes, as in float32,int64,string", components_)});
+    throw Error(
+        ErrorCode::kUsage,
+        {path(), "", "its dtypes are only in snapshot.metadata, which is not beside it",
+         fmt::format("give all {} with --dtypes, as in float32,int64,string", components_)});
   }
   return std::make_unique<SnapshotDecoder>(*this, components_);
 }

@@ -1,6 +1,7 @@
 // Which files a path stands for, when it names a snapshot.
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/open.h"
@@ -239,7 +240,8 @@ DatasetPtr OpenSnapshot(Input& input, const OpenOptions& options) {
     metadata.info.spec = {};
   }
   if (is_lone) {
-    if (!options.run.empty()) throw Usage("--run needs the snapshot's folder, not one of its files");
+    if (!options.run.empty())
+      throw Usage("--run needs the snapshot's folder, not one of its files");
     set.shards.push_back({DataFileOf(input, options.reads_once)});
   } else {
     AddRun(options, metadata, set);

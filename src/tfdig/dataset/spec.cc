@@ -78,7 +78,8 @@ class SpecReader {
       throw Damaged({.cause = "a ragged rank is out of range"});
     }
     field.ragged_rank = rank;
-    if (state[3].tensor_dtype_value() == tensorflow::DT_INT32) field.splits_dtype = &DTypeOf("int32");
+    if (state[3].tensor_dtype_value() == tensorflow::DT_INT32)
+      field.splits_dtype = &DTypeOf("int32");
     return {};
   }
 

@@ -16,7 +16,9 @@ constexpr Flag kDropUnknownFlag{"drop-unknown", "", "",
 Kind MessageKind() {
   return {"message",
           [](Input&, const Options& options) {
-            return options.Has("type") ? Match::kSpecific : Match::kNo;
+            // With --descriptors, the type is that of a TFRecord file's records.
+            const bool is_named = options.Has("type") && !options.Has("descriptors");
+            return is_named ? Match::kSpecific : Match::kNo;
           },
           [](Input& input, Context& context) -> ArtifactPtr {
             return std::make_unique<MessageFile>(input, context);

@@ -1,0 +1,220 @@
+#include "tfdig/dataset/artifact.h"
+
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/open.h"
+#include "tfdig/dataset/print.h"
+
+namespace tfdig::dataset {
+
+OnDamage ProblemLog::Collector() {
+  return [this](const Problem& problem) {
+    constexpr size_t kMostKept = 100'000;
+    if (++count_ <= kMostKept) kept_.push_back(problem);
+  };
+}
+
+void ProblemLog::AddTo(Findings& findings, std::string_view key) const {
+  constexpr size_t kMostShown = 20;
+  Value::Array list;
+  for (const Problem& problem : kept_) {
+    if (list.size() < kMostShown) findings.Say(problem.ToString(), Tone::kBad);
+    list.push_back(Value::Object(
+        {{"file", problem.file}, {"place", problem.place}, {"cause", problem.cause}}));
+  }
+  if (count_ > kMostShown) {
+    findings.Say(fmt::format("... and {} more", WithCommas(count_ - kMostShown)), Tone::kBad);
+  }
+  findings.data.Set(key, std::move(list)).Set("problem_count", count_);
+}
+
+DatasetArtifact::DatasetArtifact(std::string_view kind, DatasetPtr dataset, Context& context)
+    : Artifact(kind, dataset->path(), context), dataset_(std::move(dataset)) {}
+
+Table DatasetArtifact::ComponentTable(const Schema& schema,
+                                      const std::vector<Observed>& observed) const {
+  Table table{"",
+              {{"name"},
+               {"dtype"},
+               {"shape"},
+               {"layout"},
+               {"seen_shape", Unit::kPlain, "seen"},
+               {"elements", Unit::kCount},
+               {"bytes", Unit::kBytes}}};
+  const Selection selection = SelectionOf(context().options);
+  SelectFields(schema, selection, path());
+  for (size_t i = 0; i < schema.fields.size(); ++i) {
+    const Field& field = schema.fields[i];
+    if (!selection.Keeps(field.name)) continue;
+    const Value unknown = kind() == "snapshot" ? Value() : Value("mixed");
+    Value row = Value::Object({{"name", field.name},
+                               {"dtype", field.dtype ? Value(field.dtype->name) : unknown},
+                               {"shape", field.shape},
+                               {"layout", LayoutName(field.layout)}});
+    if (!observed.empty() && (field.dtype || kind() == "snapshot")) {
+      const std::optional<Shape>& seen = observed[i].field.shape;
+      row.Set("seen_shape", seen == field.shape ? Value() : Value(seen));
+      row.Set("elements", observed[i].count).Set("bytes", observed[i].bytes);
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+Findings DatasetArtifact::Show() {
+  ProblemLog log;
+  const uint64_t count = CountIntact(*dataset_, log.Collector());
+  const size_t columns = dataset_->schema().fields.size();
+  Findings findings{Value::Object({{"elements", count}, {"columns", columns}})};
+  findings.Add(Facts{path(), {{"kind", "JSON Lines"}, {"elements", count, Unit::kCount}}});
+  findings.Add(ComponentTable(dataset_->schema(), {}));
+  log.AddTo(findings, "problems");
+  findings.exit_status = log.count() > 0 ? 1 : 0;
+  return findings;
+}
+
+Table DatasetArtifact::List() {
+  const std::vector<Observed> observed = dataset_->Observe(nullptr);
+  return ComponentTable(dataset_->schema(), observed);
+}
+
+void DatasetArtifact::Cat(const std::optional<std::string>& name, Sink& out) {
+  using Form = PrintOptions::Form;
+  const WriteOptions options = WriteOptionsOf(context());
+  const Form form = context().options.Has("raw") ? Form::kRaw
+                    : context().json()           ? Form::kJson
+                                                 : Form::kPeople;
+  RowRange range = options.range;
+  RowReaderPtr rows = Regroup(dataset_->Rows(), range);
+  const auto print = [&out](const Items& items) {
+    out.Write(items.Whole());
+    out.Flush();
+  };
+  EncoderFactory printer =
+      NewPrinter(*dataset_, {form, name, options.columns, options.record_schema});
+  Pass(std::move(rows), EncodeRows(std::move(printer), print), nullptr).RunToEnd();
+}
+
+Findings DatasetArtifact::Verify(const OnDamage& on_damage) {
+  const uint64_t count = CountIntact(*dataset_, on_damage);
+  Findings findings{Value::Object({{"elements", count}, {"checksums", false}})};
+  findings.Say(Counted(count, "line") +
+               " parsed. JSON Lines has no checksum, so only structure was checked.");
+  return findings;
+}
+
+Findings DatasetArtifact::Stats() { return ColumnStats(*dataset_, context()); }
+
+uint64_t DatasetArtifact::WriteLikeSource(Output& output, WriteOptions& options,
+                                          Findings& /*findings*/) {
+  // The lines themselves, so that no number loses digits and no column is too mixed.
+  const auto copier = [](const Dataset& source) -> EncoderFactory {
+    source.NewChecker();
+    return [&source]() -> RowEncoder {
+      return [check = source.NewChecker()](const Row& row, std::string& out) {
+        check(row);
+        out.append(row.bytes).append("\n");
+      };
+    };
+  };
+  return Pump({&dataset_, 1}, copier, OneFile(output.Stream(), options.compression), options);
+}
+
+Findings DatasetArtifact::Repair(const std::string& destination) {
+  ProblemLog log;
+  WriteOptions options = WriteOptionsOf(context());
+  options.on_damage = log.Collector();
+  Output output(destination, context().output_options());
+  Findings advice;
+  const uint64_t kept = WriteLikeSource(output, options, advice);
+  output.Commit();
+  Findings findings{Value::Object({{"kept", kept}})};
+  log.AddTo(findings, "lost");
+  if (destination == "-") {
+    if (log.count() > 0) context().note(Counted(log.count(), "damaged part") + " left out");
+    return {};
+  }
+  const std::string rows = Counted(kept, kind() == "tfrecord" ? "record" : "element");
+  findings.Say(fmt::format("Kept {} in {}.{}", rows, destination,
+                           log.count() == 0 ? " No damage was found." : ""),
+               Tone::kGood);
+  for (Block& block : advice.view) findings.Add(std::move(block));
+  return findings;
+}
+
+Selection SelectionOf(const Options& options) {
+  return Selection(options.All("select"), options.All("exclude"));
+}
+
+RowRange RangeOf(const Options& options) {
+  RowRange range{.skip = static_cast<uint64_t>(options.Integer("skip").value_or(0))};
+  if (const auto limit = options.Integer("limit")) range.limit = *limit;
+  return range;
+}
+
+OpenOptions OpenOptionsOf(const Context& context) {
+  const Options& flags = context.options;
+  OpenOptions options{.split = flags.Text("split").value_or(""),
+                      .cycle_length = flags.Integer("cycle-length", 1),
+                      .run = flags.Text("run").value_or("")};
+  const std::vector<std::string> types = {"example", "sequence_example", "tensor", "bytes"};
+  if (const auto type = flags.Choice("record-type", types)) {
+    options.record_type = RecordType(std::ranges::find(types, *type) - types.begin());
+  }
+  if (flags.Has("descriptors")) options.record_type = RecordType::kBytes;
+  for (const std::string& list : flags.All("dtypes")) {
+    for (const std::string_view name : Split(list, ',')) {
+      options.dtypes.push_back(FindDType(Lower(Trim(name))));
+      if (options.dtypes.back()) continue;
+      throw Usage(fmt::format("--dtypes: '{}' is no dtype", name),
+                  "list them as in float32,int64,string; a sparse or ragged one is variant");
+    }
+  }
+  const bool selects = flags.Has("select") || flags.Has("exclude");
+  options.reads_once =
+      !selects && (context.verb == "cat" || context.verb == "verify" || context.verb == "index");
+  return options;
+}
+
+WriteOptions WriteOptionsOf(const Context& context) {
+  constexpr int64_t kMostShardsWritten = 99'999;
+  const Options& flags = context.options;
+  WriteOptions options{
+      .compression = ParseCompression(flags.Text("compression").value_or("none")),
+      .shards = flags.Integer("shards", 1, kMostShardsWritten),
+      .shuffle_seed = flags.Integer("shuffle"),
+      .range = RangeOf(flags),
+      .columns = SelectionOf(flags),
+      .snapshot_version = static_cast<int>(flags.Integer("snapshot-version", 1, 2).value_or(2)),
+      .snapshot_name = flags.Text("snapshot-name").value_or("tfdig"),
+      .note = context.note};
+  const auto file = flags.Text("descriptors");
+  const auto type = flags.Text("type");
+  if (file.has_value() != type.has_value()) {
+    throw Usage("records are decoded by --descriptors FILE and --type NAME together");
+  }
+  if (file && type) {
+    options.record_schema =
+        std::make_shared<RecordSchema>(context.files->Open(*file)->ReadAll().view, *file, *type);
+  }
+  return options;
+}
+
+bool HoldsDataset(Artifact& artifact) {
+  return dynamic_cast<DatasetArtifact*>(&artifact) != nullptr || artifact.kind() == "npz";
+}
+
+DatasetPtr DatasetOf(Artifact& artifact) {
+  if (const auto* ours = dynamic_cast<DatasetArtifact*>(&artifact)) return ours->dataset();
+  if (!HoldsDataset(artifact)) return nullptr;
+  return UnstackColumns(*artifact.tensors(), SelectionOf(artifact.context().options));
+}
+
+std::vector<DatasetPtr> DatasetsOf(Sources sources) {
+  std::vector<DatasetPtr> datasets;
+  for (const ArtifactPtr& source : sources) datasets.push_back(DatasetOf(*source));
+  return datasets;
+}
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,161 @@
+// The verbs `index` and `extract`.
+#include <algorithm>
+#include <set>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/artifact.h"
+#include "tfdig/dataset/records.h"
+
+namespace tfdig::dataset {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view start;
+  std::string_view later;
+  size_t later_offset;
+  std::string_view extension;
+};
+
+constexpr std::array<Signature, 15> kSignatures = {{
+    {"\xff\xd8\xff", "", 0, "jpg"},
+    {"\x89PNG\r\n\x1a\n", "", 0, "png"},
+    {"RIFF", "WAVE", 8, "wav"},
+    {"RIFF", "WEBP", 8, "webp"},
+    {"GIF87a", "", 0, "gif"},
+    {"GIF89a", "", 0, "gif"},
+    {"BM", "\0\0\0\0"sv, 6, "bmp"},
+    {"II*\0"sv, "", 0, "tiff"},
+    {"MM\0*"sv, "", 0, "tiff"},
+    {"fLaC", "", 0, "flac"},
+    {"OggS\0"sv, "", 0, "ogg"},
+    {"\0\0"sv, "ftyp", 4, "mp4"},
+    {"%PDF-", "", 0, "pdf"},
+    {"\x93NUMPY", "", 0, "npy"},
+    {"\x1f\x8b\x08", "", 0, "gz"},
+}};
+
+std::string_view ExtensionOf(std::string_view content) {
+  for (const Signature& known : kSignatures) {
+    if (content.starts_with(known.start) && content.size() >= known.later_offset &&
+        content.substr(known.later_offset).starts_with(known.later)) {
+      return known.extension;
+    }
+  }
+  const bool is_text = IsUtf8(content) && std::ranges::none_of(content, [](unsigned char byte) {
+                         return byte < '\t' || (byte > '\r' && byte < ' ');
+                       });
+  return is_text ? "txt" : "bin";
+}
+
+DatasetPtr RequireDataset(Artifact& artifact) {
+  if (!dynamic_cast<DatasetArtifact*>(&artifact)) throw artifact.Lacks(artifact.context().verb);
+  return DatasetOf(artifact);
+}
+
+// An item is the canonical strings of the column in one row.
+EncoderFactory StringsOf(const Dataset& dataset, const std::string& name) {
+  dataset.NewDecoder();
+  const size_t column = dataset.schema().Resolve(name, dataset.path());
+  const Field& field = dataset.schema().fields[column];
+  if (field.dtype != &DTypeOf("string")) {
+    throw Unsupported({dataset.path(), "",
+                       fmt::format("'{}' is {}, not bytes", name, field.TypeText()),
+                       "`tfdig cat` prints it"});
+  }
+  return [&dataset, column]() -> RowEncoder {
+    return [column, decoder = std::shared_ptr(dataset.NewDecoder())](const Row& row,
+                                                                     std::string& out) {
+      const Cell& cell = decoder->Decode(row)[column];
+      if (cell.present) out += cell.values().data();
+    };
+  };
+}
+
+uint64_t WriteIndex(const RecordDataset& dataset, const DataFile& file, Sink& out) {
+  const Compression compression = Identify(ReadHead(*dataset.set().files, file).view).compression;
+  if (compression != Compression::kNone) {
+    throw Unsupported({file.path, "",
+                       fmt::format("no offset leads into {} data", CompressionName(compression)),
+                       "first `tfdig convert` it to a plain TFRecord file"});
+  }
+  const EncoderFactory line = [] {
+    return [](const Row& row, std::string& text) {
+      RecordData(row);
+      text += fmt::format("{} {}\n", row.offset, row.bytes.size());
+    };
+  };
+  uint64_t count = 0;
+  const auto write = [&](const Items& items) {
+    out.Write(items.Whole());
+    count += items.ends.size();
+  };
+  Pass(dataset.RowsOf({file.path}), EncodeRows(line, write), nullptr).RunToEnd();
+  return count;
+}
+
+}  // namespace
+
+Findings RunIndex(Call& call) {
+  const ArtifactPtr artifact = call.OpenFirst();
+  const DatasetPtr dataset = RequireDataset(*artifact);
+  const RecordDataset* records = AsRecords(*dataset);
+  if (!records) throw artifact->Lacks("index");
+  const std::string& destination = call.arguments()[1];
+  Output output(destination, call.context().output_options());
+  const auto& members = records->members();
+  const bool is_set = members.size() != 1 || members[0].file->path != dataset->path();
+  if (is_set && destination == "-") throw Usage("the indexes of a set need a folder");
+  if (is_set) output.MakeFolder();
+  uint64_t count = is_set ? 0 : WriteIndex(*records, *members[0].file, output.Stream());
+  std::set<std::string> names;
+  for (size_t i = 0; is_set && i < members.size(); ++i) {
+    const std::string name = BaseName(members[i].file->path) + ".idx";
+    if (!names.insert(name).second) throw Usage("two files would have the index " + name);
+    FileSink& out = output.Inside(name);
+    count += WriteIndex(*records, *members[i].file, out);
+    out.Close();
+  }
+  output.Commit();
+  if (destination == "-") return {};
+  Findings findings{Value::Object({{"records", count}, {"files", members.size()}})};
+  findings.Say(fmt::format("Indexed {} in {}.", Counted(count, "record"), destination));
+  return findings;
+}
+
+Findings RunExtract(Call& call) {
+  const ArtifactPtr artifact = call.OpenFirst();
+  const DatasetPtr dataset = RequireDataset(*artifact);
+  const std::string& folder = call.arguments()[2];
+  if (folder == "-")
+    throw Usage("`extract` writes a folder", "`cat --raw` writes to standard output");
+  Output output(folder, call.context().output_options());
+  output.MakeFolder();
+  RowRange range = RangeOf(call.context().options);
+  uint64_t row = range.skip;
+  uint64_t files = 0;
+  uint64_t bytes = 0;
+  const auto write = [&](const Items& items) {
+    for (size_t i = 0; i < items.ends.size(); ++i, ++row) {
+      std::string_view rest = items[i];
+      for (uint64_t n = 0; !rest.empty(); ++n, ++files) {
+        const std::string_view value = TakeCanonicalString(rest);
+        const std::string part = n == 0 && rest.empty() ? "" : fmt::format("-{}", n);
+        FileSink& file = output.Inside(fmt::format("{:08}{}.{}", row, part, ExtensionOf(value)));
+        file.Write(value);
+        file.Close();
+        bytes += value.size();
+      }
+    }
+  };
+  const ChunkTask task = EncodeRows(StringsOf(*dataset, call.arguments()[1]), write);
+  Pass(Regroup(dataset->Rows(), range), task, nullptr).RunToEnd();
+  output.Commit();
+  Findings findings{Value::Object({{"files", files}, {"bytes", bytes}})};
+  findings.Say(
+      fmt::format("Wrote {} ({}) in {}.", Counted(files, "file"), HumanBytes(bytes), folder));
+  return findings;
+}
+
+}  // namespace tfdig::dataset

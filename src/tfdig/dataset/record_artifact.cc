@@ -1,0 +1,122 @@
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/artifact.h"
+#include "tfdig/dataset/records.h"
+
+namespace tfdig::dataset {
+namespace {
+
+Table FeatureTable(const FeatureSurvey& survey, const Selection& selection) {
+  Table table{"",
+              {{"name"},
+               {"type"},
+               {"clash", Unit::kPlain, "types"},
+               {"sequence"},
+               {"records", Unit::kCount},
+               {"presence", Unit::kShare},
+               {"min_length", Unit::kCount, "min length"},
+               {"max_length", Unit::kCount, "max length"},
+               {"bytes", Unit::kBytes}}};
+  for (const FeatureSummary& feature : survey.features) {
+    if (!selection.Keeps(feature.key.name)) continue;
+    const std::vector<std::string> kinds = feature.KindNames();
+    table.rows.push_back(Value::Object({
+        {"name", feature.key.name},
+        {"type", kinds.empty()       ? "none"
+                 : kinds.size() == 1 ? kinds[0]
+                                     : "mixed"},
+        {"clash", kinds.size() > 1 ? Value(kinds) : Value()},
+        {"sequence", feature.key.is_list},
+        {"records", feature.records},
+        {"presence", static_cast<double>(feature.records) / static_cast<double>(survey.records)},
+        {"min_length", feature.min_length},
+        {"max_length", feature.max_length},
+        {"bytes", feature.bytes},
+    }));
+  }
+  return table;
+}
+
+class RecordArtifact final : public DatasetArtifact {
+ public:
+  RecordArtifact(DatasetPtr dataset, Context& context)
+      : DatasetArtifact("tfrecord", std::move(dataset), context),
+        records_(*AsRecords(*this->dataset())) {}
+
+  Findings Show() override {
+    ProblemLog log;
+    const uint64_t count = CountIntact(records_, log.Collector());
+    const std::string_view compression = CompressionName(records_.FileCompression());
+    const std::string_view type = RecordTypeName(records_.record_type());
+    const size_t shards = records_.members().size();
+    const uint64_t size = records_.StoredBytes();
+    const Value bytes = size > 0 || count == 0 ? Value(size) : Value();
+    Findings findings{Value::Object({{"compression", compression},
+                                     {"shards", shards},
+                                     {"records", count},
+                                     {"record_type", type},
+                                     {"bytes", bytes}})};
+    findings.Add(Facts{path(),
+                       {{"kind", "TFRecord"},
+                        {"records", count, Unit::kCount},
+                        {"record type", type},
+                        {"compression", compression},
+                        {"shards", shards, Unit::kCount},
+                        {"size", bytes, Unit::kBytes}}});
+    AddSplits(findings);
+    log.AddTo(findings, "problems");
+    findings.exit_status = log.count() > 0 ? 1 : 0;
+    return findings;
+  }
+
+  Table List() override {
+    if (!records_.has_examples()) {
+      CountIntact(records_, nullptr);
+      context().note("the records are not Examples, so they have no columns; `cat` shows them");
+      return {};
+    }
+    const Selection selection = SelectionOf(context().options);
+    Table table = FeatureTable(records_.SurveyFeatures(nullptr), selection);
+    if (table.rows.empty() && !selection.keeps_all()) selection.ThrowFruitless(path(), "column");
+    return table;
+  }
+
+  Findings Verify(const OnDamage& on_damage) override {
+    const uint64_t count = CountIntact(records_, on_damage);
+    const size_t shards = records_.members().size();
+    Findings findings{Value::Object({{"records", count}, {"shards", shards}, {"checksums", true}})};
+    findings.Say(fmt::format("The checksums of {} in {} hold.", Counted(count, "record"),
+                             Counted(shards, "file")));
+    if (!records_.named_splits().empty()) {
+      findings.Say("The count of each file was checked against dataset_info.json.");
+    }
+    return findings;
+  }
+
+ private:
+  void AddSplits(Findings& findings) const {
+    if (records_.named_splits().empty()) return;
+    Table table{"Splits, by dataset_info.json",
+                {{"name"}, {"shards", Unit::kCount}, {"records", Unit::kCount}}};
+    for (const NamedSplit& split : records_.named_splits()) {
+      table.rows.push_back(Value::Object(
+          {{"name", split.name}, {"shards", split.shards}, {"records", split.records}}));
+    }
+    findings.data.Set("splits", table.rows);
+    findings.Add(std::move(table));
+  }
+
+  uint64_t WriteLikeSource(Output& output, WriteOptions& options, Findings& /*findings*/) override {
+    if (!context().options.Has("compression")) options.compression = records_.FileCompression();
+    return WriteTfRecord({&dataset(), 1}, output, options);
+  }
+
+  const RecordDataset& records_;
+};
+
+}  // namespace
+
+ArtifactPtr OpenRecordArtifact(Input& input, Context& context) {
+  return std::make_unique<RecordArtifact>(OpenRecords(input, OpenOptionsOf(context)), context);
+}
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,115 @@
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/artifact.h"
+#include "tfdig/tensor/number_stats.h"
+#include "tfdig/tensor/store.h"
+
+namespace tfdig::dataset {
+namespace {
+
+struct ColumnFigures {
+  NumberStats numbers;  // for a column of strings, of their lengths
+  std::optional<std::string> first_not_finite;
+};
+
+// Values are gathered for a whole chunk, since most cells are too small to measure one by one.
+struct Gathered {
+  std::string values;
+  std::vector<std::pair<uint64_t, const Row*>> starts;  // in values, of the rows of a float column
+
+  void Add(const Tensor& tensor, const Row& row) {
+    const DType& dtype = *tensor.dtype;
+    if (dtype.type_class == TypeClass::kFloat || dtype.type_class == TypeClass::kComplex) {
+      starts.emplace_back(values.size() / dtype.width, &row);
+    }
+    if (dtype.is_fixed_width()) return void(values += tensor.data());
+    for (std::string_view rest = tensor.data(); !rest.empty();) {
+      AppendFixed<uint64_t>(values, TakeCanonicalString(rest).size());
+    }
+  }
+
+  ColumnFigures Measure(const DType& dtype) const {
+    ColumnFigures figures;
+    figures.numbers.Add(dtype.is_fixed_width() ? dtype : DTypeOf("uint64"), values);
+    const std::optional<uint64_t> bad = figures.numbers.first_not_finite();
+    for (size_t i = starts.size(); bad && !figures.first_not_finite && i-- > 0;) {
+      const auto& [start, row] = starts[i];
+      if (start <= *bad) figures.first_not_finite = row->origin->file + ": " + row->Place();
+    }
+    return figures;
+  }
+};
+
+std::vector<ColumnFigures> MeasureColumns(const Dataset& dataset, const Schema& schema,
+                                          RowRange range) {
+  const std::vector<size_t> positions = dataset.schema().PositionsOf(schema);
+  std::vector<ColumnFigures> total(positions.size());
+  const auto task = [&](RowSpan& rows) -> Finish {
+    const auto decoder = dataset.NewDecoder();
+    std::vector<Gathered> columns(positions.size());
+    rows.ForEach([&](const Row& row) {
+      const Element& element = decoder->Decode(row);
+      for (size_t i = 0; i < columns.size(); ++i) {
+        if (element[positions[i]].present) columns[i].Add(element[positions[i]].values(), row);
+      }
+    });
+    std::vector<ColumnFigures> figures;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      figures.push_back(columns[i].Measure(*schema.fields[i].dtype));
+    }
+    return [&total, figures = std::move(figures)] {
+      for (size_t i = 0; i < total.size(); ++i) {
+        total[i].numbers.Merge(figures[i].numbers);
+        if (!total[i].first_not_finite) total[i].first_not_finite = figures[i].first_not_finite;
+      }
+    };
+  };
+  Pass(Regroup(dataset.Rows(), range), task, nullptr).RunToEnd();
+  return total;
+}
+
+Value RowOfStrings(const Field& field, const NumberStats& lengths) {
+  Value measured;
+  lengths.AddTo(measured);
+  Value row = Value::Object({{"name", field.name}, {"dtype", field.dtype->name}});
+  for (const char* key : {"min", "max", "mean", "std", "zeros", "nan", "inf"})
+    row.Set(key, nullptr);
+  for (const std::string key : {"min", "max", "mean"}) row.Set(key + "_bytes", measured[key]);
+  return std::move(row.Set("count", measured["count"]).Set("empty", measured["zeros"]));
+}
+
+}  // namespace
+
+Findings ColumnStats(const Dataset& dataset, const Context& context) {
+  dataset.NewDecoder();
+  Schema schema = SelectFields(dataset.schema(), SelectionOf(context.options), dataset.path());
+  std::erase_if(schema.fields, [&](const Field& field) {
+    if (!field.dtype) context.note(fmt::format("'{}' is left out: its type is mixed", field.name));
+    return !field.dtype;
+  });
+  const std::vector<ColumnFigures> figures =
+      MeasureColumns(dataset, schema, RangeOf(context.options));
+  Table table{"", NumberStats::Columns()};
+  table.columns.push_back({"mean_bytes", Unit::kPlain, "mean bytes"});
+  std::vector<std::string> alarms;
+  for (size_t i = 0; i < figures.size(); ++i) {
+    const Field& field = schema.fields[i];
+    if (!field.dtype->is_fixed_width()) {
+      table.rows.push_back(RowOfStrings(field, figures[i].numbers));
+      continue;
+    }
+    Value row = Value::Object({{"name", field.name}, {"dtype", field.dtype->name}});
+    figures[i].numbers.AddTo(row);
+    if (const auto& place = figures[i].first_not_finite) {
+      row.Set("first_not_finite", *place);
+      alarms.push_back(fmt::format("'{}' is not finite, first in {}", field.name, *place));
+    }
+    table.rows.push_back(std::move(row));
+  }
+  Findings findings = Findings::Listing(std::move(table));
+  if (!context.options.Has("check-finite") || alarms.empty()) return findings;
+  findings.exit_status = 1;
+  findings.Add(Text{"", std::move(alarms), Tone::kBad});
+  return findings;
+}
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,153 @@
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/snapshot_metadata.h"
+#include "tfdig/dataset/spec.h"
+#include "tfdig/dataset/tensor_wire.h"
+#include "tfdig/dataset/wire.h"
+#include "tfdig/dataset/write.h"
+#include "tfdig/io/record.h"
+#include "tfdig/render/json.h"
+
+namespace tfdig::dataset {
+namespace {
+
+using Cells = std::span<const Cell* const>;
+
+void CheckMessageSize(size_t size) {
+  if (size > INT32_MAX) throw Unsupported({.cause = "TensorFlow reads no message beyond 2 GiB"});
+}
+
+CellsEncoder Version2Encoder() {
+  return [proto = std::string()](Cells cells, std::string& out) mutable {
+    for (const Cell* cell : cells) {
+      proto.clear();
+      AppendComponent(proto, *cell);
+      CheckMessageSize(proto.size());
+      AppendRecord(out, proto);
+    }
+  };
+}
+
+// A frame is a 64-bit length and the bytes, as a canonical string is.
+CellsEncoder Version1Encoder() {
+  return [proto = std::string(), record = std::string()](Cells cells, std::string& out) mutable {
+    record.clear();
+    for (const Cell* cell : cells) {
+      proto.clear();
+      AppendComponent(proto, *cell);
+      AppendField(record, BytesTag(1), proto);
+    }
+    CheckMessageSize(record.size());
+    AppendCanonicalString(out, record);
+  };
+}
+
+bool IsStoredBare(const Cell& cell) {
+  return cell.layout == Layout::kDense && cell.tensors[0].dtype->is_fixed_width();
+}
+
+void RefuseEmptyNumbers(Cells cells, const Schema& schema) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (!IsStoredBare(*cells[i]) || !cells[i]->tensors[0].data().empty()) continue;
+    names.push_back(fmt::format("'{}'", schema.fields[i].name));
+  }
+  if (names.empty()) return;
+  throw Unsupported(
+      {.cause =
+           fmt::format("{} has no values, and in version 1 with snappy TensorFlow crashes on that",
+                       Join(names)),
+       .way_out = "use --compression gzip, or version 2"});
+}
+
+CellsEncoder Version1SnappyEncoder(const Schema& schema) {
+  return [&schema, metadata = std::string(), item = std::string(), block = std::string()](
+             Cells cells, std::string& out) mutable {
+    RefuseEmptyNumbers(cells, schema);
+    metadata.clear();
+    block.clear();
+    for (const Cell* cell : cells) {
+      const size_t start = block.size();
+      IsStoredBare(*cell) ? void(block += cell->tensors[0].data()) : AppendComponent(block, *cell);
+      item.clear();
+      AppendShapeField(item, StoredShape(*cell));
+      AppendFieldHeader(item, VarintTag(3), block.size() - start);
+      AppendField(metadata, BytesTag(1), item);
+    }
+    CheckMessageSize(block.size());
+    AppendCanonicalString(out, metadata);
+    AppendCanonicalString(out, Snappy(block));
+  };
+}
+
+void CheckSnapshotOptions(const Output& output, const WriteOptions& options) {
+  if (output.path() == "-")
+    throw Usage("a snapshot is a folder, so it cannot go to standard output");
+  if (options.snapshot_version != 1) return;
+  if (options.compression == Compression::kZlib) {
+    throw Usage("snapshot version 1 has no zlib", "use gzip, snappy or version 2");
+  }
+  if (options.snapshot_name.empty() || options.snapshot_name.find('/') != std::string::npos) {
+    throw Usage("a snapshot's name must not be empty or have a slash");
+  }
+}
+
+Schema SnapshotSchema(Datasets sources, const Selection& columns) {
+  Schema schema = MergedSchema(sources, columns);
+  const std::string& file = sources.front()->path();
+  if (schema.fields.empty())
+    throw Unsupported({file, "", "it has no column to make a snapshot of"});
+  RefuseUnfit(schema, file, "a snapshot", [&](const Field& field) {
+    if (schema.structure) return "";
+    if (std::ranges::count(schema.fields, field.name, &Field::name) > 1) return "its name repeats";
+    return IsUtf8(field.name) ? "" : "its name is not UTF-8";
+  });
+  if (!schema.structure) {
+    std::sort(schema.fields.begin(), schema.fields.end(),
+              [](const Field& a, const Field& b) { return a.name < b.name; });
+  }
+  return schema;
+}
+
+}  // namespace
+
+uint64_t WriteSnapshot(Datasets sources, Output& output, const WriteOptions& options) {
+  CheckSnapshotOptions(output, options);
+  output.MakeFolder();
+  const Schema schema = SnapshotSchema(sources, options.columns);
+  const bool is_legacy = options.snapshot_version == 1;
+  const bool is_snappy_each = is_legacy && options.compression == Compression::kSnappy;
+  const std::string folder =
+      is_legacy ? std::string(kNamedSnapshotPrefix) + options.snapshot_name : "";
+  const std::string run = is_legacy ? "custom" : "tfdig";
+  const auto open = [&](size_t shard) -> FileSink& {
+    const std::string_view rest = is_legacy ? ".snapshot" : ".shard/00000000.snapshot";
+    return output.Inside(JoinPath(folder, fmt::format("{}/{:08}{}", run, shard, rest)));
+  };
+  const CellsEncoder encode = !is_legacy       ? Version2Encoder()
+                              : is_snappy_each ? Version1SnappyEncoder(schema)
+                                               : Version1Encoder();
+  const uint64_t count = Pump(
+      sources, [&](const Dataset& source) { return EncodeCells(source, schema, encode); },
+      ShardFiles(options.shards.value_or(1), is_legacy ? Dealing::kRuns : Dealing::kInTurn,
+                 is_snappy_each ? Compression::kNone : options.compression, open),
+      options);
+  output.Inside(JoinPath(folder, kSpecName)).Write(SerializeSpec(schema));
+  output.Inside(JoinPath(folder, kMetadataName))
+      .Write(SerializeSnapshotMetadata(schema, options.snapshot_version, run, count));
+  return count;
+}
+
+std::string LoadingCall(const std::string& path, const WriteOptions& options) {
+  std::string word(CompressionName(options.compression));
+  for (char& letter : word) letter = static_cast<char>(letter - 'a' + 'A');
+  const std::string compression = options.compression == Compression::kNone ? "None" : ToJson(word);
+  if (options.snapshot_version == 2) {
+    return fmt::format("tf.data.Dataset.load({}, compression={})", ToJson(path), compression);
+  }
+  return fmt::format(R"(dataset.apply(legacy_snapshot({}, {}, snapshot_name={}, mode="read")))",
+                     ToJson(path), compression, ToJson(options.snapshot_name));
+}
+
+}  // namespace tfdig::dataset
