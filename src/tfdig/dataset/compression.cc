@@ -260,9 +260,11 @@ Identity Identify(std::string_view head) {
   Identity found;
   if (StartsLikeGzip(head)) {
     found = {Compression::kGzip, {}, InflateHead(head, DeflateWrapper::kGzip, kStartSize)};
-  } else if (StartsLikeZlib(head) && FindRecordHeader(head) == std::string_view::npos &&
-             (head.size() < 8 || Load<uint32_t>(head.data() + 4) != 0)) {
+  } else if (StartsLikeZlib(head)) {
     found = {Compression::kZlib, {}, InflateHead(head, DeflateWrapper::kZlib, kStartSize)};
+    // The length of a first record whose header is damaged may start so too, and then has zeros.
+    const bool is_length = head.size() >= 8 && Load<uint32_t>(head.data() + 4) == 0;
+    if (is_length && !FramingAt(found.start)) return plain;
   } else if (auto start = SnappyBlocksStart(head, kStartSize)) {
     found = {Compression::kSnappy, {}, std::move(*start)};
   } else {

@@ -1,0 +1,57 @@
+// Reads datasets to their end as Arrow streams, from opening them on, as the Python package does.
+//
+//   dataset_bench [--benchmark_filter=...] PATH...
+#include <benchmark/benchmark.h>
+
+#include "tfdig/dataset/arrow.h"
+#include "tfdig/dataset/open.h"
+
+namespace tfdig::dataset {
+namespace {
+
+int64_t CountArrowRows(const std::string& path, ReadMethod method, uint64_t schema_rows) {
+  Input input(LocalFileSystem(method), path);
+  const OpenOptions options{.schema_rows = schema_rows};
+  const bool is_snapshot = SniffSnapshot(input, {}) != Match::kNo;
+  const DatasetPtr dataset =
+      is_snapshot ? OpenSnapshot(input, options) : OpenRecords(input, options);
+  ArrowArrayStream stream{};
+  ExportStream(std::make_unique<BatchReader>(dataset), &stream);
+  int64_t rows = 0;
+  ArrowArray batch{};
+  while (true) {
+    if (stream.get_next(&stream, &batch) != 0)
+      throw std::runtime_error(stream.get_last_error(&stream));
+    if (!batch.release) break;
+    rows += batch.length;
+    batch.release(&batch);
+  }
+  stream.release(&stream);
+  return rows;
+}
+
+void Register(const std::string& name, const std::string& path, ReadMethod method,
+              uint64_t schema_rows) {
+  const auto run = [=](benchmark::State& state) {
+    for (auto _ : state) state.counters["rows"] = CountArrowRows(path, method, schema_rows);
+  };
+  benchmark::RegisterBenchmark((name + "/" + path).c_str(), run)
+      ->Iterations(1)
+      ->UseRealTime()
+      ->MeasureProcessCPUTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace
+}  // namespace tfdig::dataset
+
+int main(int argc, char** argv) {
+  using tfdig::ReadMethod;
+  benchmark::Initialize(&argc, argv);
+  for (int i = 1; i < argc; ++i) {
+    tfdig::dataset::Register("copied", argv[i], ReadMethod::kCopy, 0);
+    tfdig::dataset::Register("mapped", argv[i], ReadMethod::kMap, 0);
+    tfdig::dataset::Register("sampled", argv[i], ReadMethod::kCopy, 1000);
+  }
+  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
+}

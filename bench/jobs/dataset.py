@@ -1,0 +1,154 @@
+"""Snapshots and TFRecord. The Arrow jobs run dataset_bench, of the target `benchmarks`."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from harness import OUT, Action, Job, process
+
+CORES = os.cpu_count()
+BATCH = 4096
+TOKEN_ROWS, CLICK_ROWS = 500_000, 400_000
+NUMBERS = [f"i{k}" for k in range(13)]
+CATEGORIES = [f"c{k}" for k in range(26)]
+
+
+def tensorflow() -> Any:
+    import tensorflow
+
+    return tensorflow
+
+
+def drain(dataset: Any) -> None:
+    for _ in dataset.prefetch(tensorflow().data.AUTOTUNE):
+        pass
+
+
+def tokens(rows: int) -> Any:
+    """Small elements: 128 token ids, a weight and a label."""
+    import numpy as np
+
+    random = np.random.default_rng(3)
+    ids = np.minimum(random.zipf(1.3, (rows, 128)), 30_000).astype(np.int32)
+    columns = ids, random.random(rows, np.float32), random.integers(10, size=rows)
+    return tensorflow().data.Dataset.from_tensor_slices(columns)
+
+
+def through_legacy_op(rows: int, folder: str, mode: str) -> None:
+    from tensorflow.python.data.experimental.ops.snapshot import legacy_snapshot
+
+    op = legacy_snapshot(folder, "SNAPPY", reader_buffer_size=1 << 16, mode=mode, snapshot_name="t")
+    drain(tokens(rows).apply(op).batch(BATCH))
+
+
+def make_tokens_v1(folder: Path) -> None:
+    through_legacy_op(TOKEN_ROWS, str(folder), "write")
+    for graph in folder.glob("*.pbtxt"):
+        graph.unlink()
+
+
+def make_tokens_v2(folder: Path) -> None:
+    tokens(TOKEN_ROWS).save(str(folder), "SNAPPY", shard_func=lambda *row: row[2] % 4)
+
+
+def load_tokens_v2() -> None:
+    def read(shards: Any) -> Any:
+        batches = shards.interleave(lambda s: s.batch(BATCH), CORES, num_parallel_calls=CORES)
+        return batches.unbatch()
+
+    data = tensorflow().data.Dataset.load("tokens_v2", compression="SNAPPY", reader_func=read)
+    drain(data.batch(BATCH))
+
+
+def write_clicks(folder: Path, compression: str) -> None:
+    """Four files of Examples with 40 features each."""
+    import numpy as np
+
+    tf, random = tensorflow(), np.random.default_rng(4)
+
+    def click() -> Any:
+        features: dict[str, Any] = {"label": {"int64_list": {"value": [random.integers(2)]}}}
+        for name in NUMBERS:
+            features[name] = {"float_list": {"value": [random.integers(1000)]}}
+        for name in CATEGORIES:
+            hashed = int(random.zipf(1.2)) * 0x9E3779B1 & 0xFFFFFFFF
+            features[name] = {"bytes_list": {"value": [f"{hashed:08x}".encode()]}}
+        return tf.train.Example(features={"feature": features}).SerializeToString()
+
+    distinct = [click() for _ in range(10_000)]
+    first = folder / "clicks-00000-of-00004"
+    with tf.io.TFRecordWriter(str(first), compression) as writer:
+        for i in range(CLICK_ROWS // 4):
+            writer.write(distinct[i % len(distinct)])
+    for shard in range(1, 4):
+        shutil.copy(first, folder / f"clicks-{shard:05}-of-00004")
+
+
+def make_clicks(folder: Path) -> None:
+    write_clicks(folder, "")
+
+
+def make_gzip_clicks(folder: Path) -> None:
+    write_clicks(folder, "GZIP")
+
+
+def record_batches(folder: str, compression: str = "") -> Any:
+    data = tensorflow().data
+    return data.Dataset.list_files(f"{folder}/*", shuffle=False).interleave(
+        lambda file: data.TFRecordDataset(file, compression, buffer_size=8 << 20).batch(BATCH),
+        cycle_length=CORES,
+        num_parallel_calls=CORES,
+    )
+
+
+def parse_clicks() -> None:
+    tf = tensorflow()
+    dtypes = {"label": tf.int64} | dict.fromkeys(NUMBERS, tf.float32)
+    dtypes |= dict.fromkeys(CATEGORIES, tf.string)
+    spec = {name: tf.io.FixedLenFeature([], dtype) for name, dtype in dtypes.items()}
+    drain(record_batches("clicks").map(lambda batch: tf.io.parse_example(batch, spec), CORES))
+
+
+def shuffle_clicks() -> None:
+    """Into one file, with all the records in memory."""
+    data = tensorflow().data
+    records = record_batches("clicks").unbatch().shuffle(CLICK_ROWS, seed=1)
+    data.experimental.TFRecordWriter(str(OUT / "mixed")).write(records)
+
+
+def to_arrow(name: str, make: Callable[[Path], None], peer: Action, way: str = "copied") -> Job:
+    def read() -> None:
+        program = Path(os.environ["TFDIG_BUILD"], "dataset_bench")
+        process(str(program), f"--benchmark_filter=^{way}", str(job.folder))()
+
+    job = Job(name, make, "tf.data", peer, read)
+    return job
+
+
+JOBS = [
+    to_arrow(
+        "snapshot_v1_arrow", make_tokens_v1, lambda: through_legacy_op(1, "tokens_v1", "read")
+    ),
+    to_arrow("snapshot_v2_arrow", make_tokens_v2, load_tokens_v2),
+    to_arrow("examples_arrow", make_clicks, parse_clicks),
+    to_arrow("examples_arrow_sampled", make_clicks, parse_clicks, "sampled"),
+    Job(
+        "records_gzip",
+        make_gzip_clicks,
+        "tf.data",
+        lambda: drain(record_batches("gzip_clicks", "GZIP")),
+        "verify gzip_clicks",
+    ),
+    Job(
+        "records_shuffle",
+        make_clicks,
+        "tf.data",
+        shuffle_clicks,
+        "convert clicks out/mixed.tfrecord --shuffle 1",
+        floor="cp",
+    ),
+]
