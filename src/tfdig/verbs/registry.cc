@@ -10,6 +10,7 @@
 #include "tfdig/message/family.h"
 #include "tfdig/profile/family.h"
 #include "tfdig/verbs/common_verbs.h"
+#include "tfdig/verbs/dataset_npz.h"
 
 namespace tfdig {
 namespace {
@@ -19,6 +20,8 @@ namespace {
 std::vector<Family> AllFamilies() {
   return {
       CommonVerbs(),
+
+      DatasetToNpz(),
 
       dataset::MakeFamily(),
 
