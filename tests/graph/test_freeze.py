@@ -207,3 +207,21 @@ def test_a_template_function_as_an_op(run_frozen, text_graph):
     x = ("x", "Placeholder", "", typed.replace('"T"', '"dtype"'))
     graph = text_graph(x, ("y", "Twice", "x", typed), ("y/sum", "Twice", "y", typed), TEMPLATE)
     assert run_frozen(graph, {"x": 3}, "--output", "y/sum") == {"y/sum": 12}
+
+
+def test_sparse_and_ragged_ends_of_a_model_without_variables(tf, tfdig, run_frozen):
+    v1 = tf.compat.v1
+    with tf.Graph().as_default(), v1.Session() as session:
+        x = v1.sparse_placeholder(tf.float32, [None, 2])
+        rows = tf.RaggedTensor.from_row_splits(x.values * 2, tf.constant([0, 1, 2], tf.int64))
+        v1.saved_model.simple_save(session, "model", {"x": x}, {"rows": rows})
+    assert tfdig.json("ls", "model") == []
+    tfdig("verify", "model")
+    assert (
+        tfdig.json("show", "model")["signatures"]["serving_default"]["inputs"]["x"]["name"] is None
+    )
+    got = run_frozen("model", {"x/values": [3, 4]})
+    assert {key: value.tolist() for key, value in got.items()} == {
+        "rows/0": [6, 8],
+        "rows/1": [0, 1, 2],
+    }
