@@ -60,7 +60,8 @@ def test_all_lines_settle_the_type(tfdig, lines, first, second, dtype, shape, la
 
 def test_mixed_column_is_refused_not_dropped(tfdig, lines, tmp_path):
     path = lines('{"x": 1, "y": {"z": 1}}', '{"x": "a", "y": {"z": 2}}')
-    assert "'x'" in tfdig("convert", path, tmp_path / "x.tfrecord", exit=2).err
+    error = tfdig("convert", path, tmp_path / "x.tfrecord", exit=2).err
+    assert "'x' (mixed: an integer on line 1, a string on line 2)" in error
     assert tfdig.json_lines("cat", path, "--exclude", "x") == [{"y/z": 1}, {"y/z": 2}]
 
 

@@ -19,11 +19,24 @@ class GrowingBuffer {
   // Room for `n` bytes, which the caller fills.
   char* Extend(size_t n) {
     Reserve(n);
-    end_ += n;
-    return end_ - n;
+    char* const room = end_;
+    end_ = room + n;
+    return room;
   }
   void Append(std::string_view data) {
-    if (!data.empty()) std::memcpy(Extend(data.size()), data.data(), data.size());
+    const size_t n = data.size();
+    if (n == 0) return;
+    char* to = Extend(n);
+    // Two words that may overlap, as short values are common and a call costs more than they do.
+    const auto copy = [&]<typename Word>(Word) {
+      Store(to, Load<Word>(data.data()));
+      Store(to + n - sizeof(Word), Load<Word>(data.data() + n - sizeof(Word)));
+    };
+    if (n < 4 || n > 16) {
+      std::memcpy(to, data.data(), n);
+    } else {
+      n < 8 ? copy(uint32_t{}) : copy(uint64_t{});
+    }
   }
   template <typename T>
   void Push(T value) {
@@ -57,8 +70,6 @@ class ColumnBuilder {
       feature.ForEachBytes([this](std::string_view value) { AddString(value); });
     } else if (feature.kind == FeatureKind::kInt64) {
       feature.ForEachInt64([this](int64_t value) { values_.Push(value); });
-    } else if (feature.count == 1) {
-      values_.Push(Load<float>(feature.payload.data()));
     } else {
       values_.Append(feature.payload);
     }

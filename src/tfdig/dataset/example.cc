@@ -103,12 +103,82 @@ uint32_t ExampleParser::Intern(std::string_view name, bool is_list) {
   if (const auto found = slot_of_.find(key); found != slot_of_.end()) return found->second;
   if (!IsUtf8(name)) return 0;
   slots_.push_back({key});
+  entries_.emplace_back();
   return slot_of_[std::move(key)] = slots_.size() - 1;
+}
+
+void ExampleParser::Opening::Learn(const char* start, const ExampleEntry& entry) {
+  const FeatureView& value = entry.value;
+  if (value.count == 0 || (value.kind == FeatureKind::kBytes && value.count > 1)) return;
+  // A lone string's tag and length belong to the opening, since they settle the count.
+  std::string_view values = value.payload;
+  if (std::string_view list = values; value.kind == FeatureKind::kBytes) {
+    TakeField(list, BytesTag(1), values);
+  }
+  const size_t length = values.data() - start;
+  if (length > sizeof words) return;
+  for (size_t i = 0; i < kWords; ++i) {
+    const size_t bytes = std::min(length - std::min(length, 8 * i), size_t{8});
+    masks[i] = bytes == 0 ? 0 : ~uint64_t{0} >> (64 - 8 * bytes);
+    words[i] = Load<uint64_t>(start + 8 * i) & masks[i];
+  }
+  size = entry.wire.data() + entry.wire.size() - start;
+  count = value.count;
+  wire_start = entry.wire.data() - start;
+  payload_start = value.payload.data() - start;
+  kind = value.kind;
+}
+
+[[gnu::always_inline]] inline bool ExampleParser::Opening::Matches(const char* start) const {
+  uint64_t difference = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < kWords; ++i) {
+    difference |= (Load<uint64_t>(start + 8 * i) & masks[i]) ^ words[i];
+  }
+  return difference == 0;
+}
+
+// Of a repeated key, the last entry wins.
+inline ExampleEntry& ExampleParser::EntryOf(Slot& slot) {
+  if (slot.record != record_) [[likely]] {
+    slot.record = record_;
+    slot.position = entry_count_++;
+  }
+  return entries_[slot.position];
+}
+
+inline void ExampleParser::TakeRepeatedOpenings(std::string_view& map, uint32_t& previous) {
+  const char* at = map.data();
+  const char* const end = at + map.size();
+  Slot* const slots = slots_.data();
+  uint32_t last = previous;
+  while (true) {
+    const uint32_t number = slots[last].next;
+    const Opening& opening = slots[number].opening;
+    const size_t left = end - at;
+    if (left < sizeof opening.words || left < opening.size || !opening.Matches(at)) break;
+    const std::string_view payload(at + opening.payload_start,
+                                   opening.size - opening.payload_start);
+    uint32_t count = opening.kind == FeatureKind::kInt64 ? 0 : opening.count;
+    if (opening.kind == FeatureKind::kInt64 && !CountVarints(payload, count)) break;
+    EntryOf(slots[number]) = {{at + opening.wire_start, opening.size - opening.wire_start},
+                              {payload, count, opening.kind},
+                              number - 1,
+                              KindBit(opening.kind)};
+    at += opening.size;
+    last = number;
+  }
+  map = {at, static_cast<size_t>(end - at)};
+  previous = last;
 }
 
 template <bool kIsList>
 bool ExampleParser::ParseMap(std::string_view map, uint32_t& previous) {
-  for (std::string_view wire; TakeField(map, BytesTag(1), wire);) {
+  while (true) {
+    if (!kIsList) TakeRepeatedOpenings(map, previous);
+    const std::string_view start = map;
+    std::string_view wire;
+    if (!TakeField(map, BytesTag(1), wire)) return map.empty();
     std::string_view rest = wire;
     std::string_view name;
     std::string_view value;
@@ -125,23 +195,22 @@ bool ExampleParser::ParseMap(std::string_view map, uint32_t& previous) {
     }
     previous = number;
     Slot& slot = slots_[number];
-    if (slot.record != record_) [[likely]] {
-      slot.record = record_;
-      slot.position = entries_.size();
-      entries_.emplace_back();
-    }
-    ExampleEntry& entry = entries_[slot.position];
+    ExampleEntry& entry = EntryOf(slot);
     entry.wire = wire;
     entry.key = number - 1;
     if (kIsList ? !ParseFeatureList(value, entry) : !ParseFeature(value, entry.value)) return false;
-    if (!kIsList) entry.kinds = KindBit(entry.value.kind);
+    if (kIsList) continue;
+    entry.kinds = KindBit(entry.value.kind);
+    // Now and then only, so that a feature whose size varies does not pay for it each time.
+    const bool is_time = slot.opening.size == 0 || record_ % 64 == 0;
+    if (is_time && start.size() >= sizeof slot.opening.words)
+      slot.opening.Learn(start.data(), entry);
   }
-  return map.empty();
 }
 
 bool ExampleParser::ParseUsual(std::string_view record) {
   ++record_;
-  entries_.clear();
+  entry_count_ = 0;
   has_lists_ = false;
   uint32_t previous = 0;
   for (std::string_view map; !record.empty();) {
@@ -177,8 +246,8 @@ const ExampleEntry* ExampleParser::Find(std::string_view name, bool is_list) con
 
 std::vector<const ExampleEntry*> ExampleParser::Sorted() const {
   std::vector<const ExampleEntry*> sorted;
-  sorted.reserve(entries_.size());
-  for (const ExampleEntry& entry : entries_) sorted.push_back(&entry);
+  sorted.reserve(entry_count_);
+  for (const ExampleEntry& entry : entries()) sorted.push_back(&entry);
   std::sort(sorted.begin(), sorted.end(),
             [this](const auto* a, const auto* b) { return key(a->key) < key(b->key); });
   return sorted;

@@ -16,8 +16,12 @@ class WireMaker {
   explicit WireMaker(uint64_t seed) : random_(seed) {}
 
   std::string Record() {
-    is_usual_ = Below(2) == 0;
-    std::string record = Repeat(3, [&] { return Map(Below(3) == 0); });
+    // Records mostly resemble the one before, which the parser makes use of.
+    if (Below(4) == 0) {
+      is_usual_ = Below(2) == 0;
+      sound_ = Repeat(3, [&] { return Map(Below(3) == 0); });
+    }
+    std::string record = sound_;
     if (!record.empty() && Below(4) == 0) record[Below(record.size())] = char(random_());
     if (Below(20) == 0) record.resize(Below(record.size() + 1));
     return record;
@@ -49,7 +53,7 @@ class WireMaker {
     const int kind = int(Below(4));
     if (kind == 0) return {};
     const auto text = [&] {
-      return Tagged(1, std::string(Below(2) * Below(300), char(random_())));
+      return Tagged(1, std::string(Below(Below(8) == 0 ? 300 : 9), char(random_())));
     };
     const auto number = [&] { return Number(kind); };
     std::string list = kind == 1 ? Repeat(3, text) : Tagged(1, Repeat(4, number));
@@ -72,6 +76,7 @@ class WireMaker {
 
   std::mt19937_64 random_;
   bool is_usual_ = true;
+  std::string sound_;
 };
 
 void FillFeature(const FeatureView& view, tensorflow::Feature& feature) {

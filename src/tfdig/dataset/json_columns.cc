@@ -164,10 +164,16 @@ void JsonColumn::Walk(const Value& value, size_t depth, std::vector<int64_t>& le
   for (const Value& item : *items) Walk(item, depth + 1, lengths);
 }
 
-void JsonColumn::Add(const JsonCell& cell) {
+void JsonColumn::Add(const JsonCell& cell, uint64_t line) {
   role_ = std::max(role_, cell.role);
-  const Value& value = *cell.value;
-  if (value.is_null()) return;
+  const unsigned before = seen_;
+  if (!cell.value->is_null()) AddValue(*cell.value);
+  for (unsigned fresh = seen_ & ~before; fresh != 0; fresh &= fresh - 1) {
+    first_lines_.emplace(1U << std::countr_zero(fresh), line);
+  }
+}
+
+void JsonColumn::AddValue(const Value& value) {
   ++count_;
   if (!IsSparse(value)) {
     seen_ |= kSeenDense;
@@ -195,6 +201,7 @@ void JsonColumn::Add(const JsonCell& cell) {
 void JsonColumn::Merge(const JsonColumn& other) {
   count_ += other.count_;
   seen_ |= other.seen_;
+  first_lines_.insert(other.first_lines_.begin(), other.first_lines_.end());
   role_ = std::max(role_, other.role_);
   least_leaf_depth_ = std::min(least_leaf_depth_, other.least_leaf_depth_);
   most_leaf_depth_ = std::max(most_leaf_depth_, other.most_leaf_depth_);
@@ -220,12 +227,29 @@ const DType* JsonColumn::FindDType() const {
   return has_only(kSeenInteger | kSeenFloat | kSeenNumberWord) ? &DTypeOf("float32") : nullptr;
 }
 
+std::string JsonColumn::DescribeClash() const {
+  const std::map<unsigned, std::string_view> nouns = {
+      {kSeenBool, "a bool"},
+      {kSeenInteger, "an integer"},
+      {kSeenFloat, "a float"},
+      {kSeenString, "a string"},
+      {kSeenOther, "a list with nulls, objects or uneven depths"},
+      {kSeenHugeInteger, "an integer beyond int64"},
+      {kSeenSparse, "a sparse tensor"}};
+  std::vector<std::string> parts;
+  for (const auto& [bit, line] : first_lines_) {
+    if (nouns.contains(bit)) parts.push_back(fmt::format("{} on line {}", nouns.at(bit), line));
+  }
+  return Join(parts);
+}
+
 bool JsonColumn::IsNarrowed() const {
   return (seen_ & kSeenNarrowed) != 0 && FindDType() == &DTypeOf("float32");
 }
 
 Field JsonColumn::ToField(std::string name, uint64_t lines) const {
   Field field{.name = std::move(name), .dtype = FindDType(), .role = role_};
+  field.clash = field.dtype ? "lists of different depths" : DescribeClash();
   field.nullable = count_ < lines;
   const bool is_sparse = (seen_ & kSeenSparse) != 0;
   Shape shape;

@@ -21,7 +21,7 @@ std::vector<JsonCell> SplitLine(const Value& line);
 // What the values of one column have been.
 class JsonColumn {
  public:
-  void Add(const JsonCell& cell);
+  void Add(const JsonCell& cell, uint64_t line);
   void Merge(const JsonColumn& other);
 
   // Its dtype is null if no tensor could hold all the values.
@@ -37,10 +37,13 @@ class JsonColumn {
 
   void Walk(const Value& value, size_t depth, std::vector<int64_t>& lengths);
   void AddLeaf(const Value& value, size_t depth);
+  void AddValue(const Value& value);
   const DType* FindDType() const;
+  std::string DescribeClash() const;
 
   uint64_t count_ = 0;
-  unsigned seen_ = 0;  // bits for the types of leaves, and for other facts
+  unsigned seen_ = 0;                         // bits for the types of leaves, and for other facts
+  std::map<unsigned, uint64_t> first_lines_;  // by those bits
   Role role_ = Role::kComponent;
   size_t least_leaf_depth_ = SIZE_MAX;
   size_t most_leaf_depth_ = 0;

@@ -61,6 +61,10 @@ class JsonLineDecoder final : public Decoder {
   }
 
   const Element& Decode(const Row& row) override {
+    if (row.index == 1 && Trim(row.bytes) == "[") {
+      throw Damaged({.cause = "it starts one JSON array, but JSON Lines has a whole value a line",
+                     .way_out = "`jq -c '.[]'` converts it"});
+    }
     const Value line = ParseJson(row.bytes);
     for (Cell& cell : element_) cell.present = false;
     for (const JsonCell& cell : SplitLine(line)) {
@@ -102,7 +106,7 @@ class JsonLines final : public Dataset {
       uint64_t count = 0;
       rows.ForEach([&](const Row& row) {
         const Value line = ParseJson(row.bytes);
-        for (const JsonCell& cell : SplitLine(line)) seen[cell.name].Add(cell);
+        for (const JsonCell& cell : SplitLine(line)) seen[cell.name].Add(cell, row.index);
         ++count;
       });
       return [&, count, seen = std::move(seen)] {

@@ -48,6 +48,7 @@ Field FieldOf(const FeatureSummary& feature, uint64_t records) {
   // What never has a kind is always absent, so any dtype would do.
   const uint8_t kinds = feature.kinds == 0 ? 1 << int(FeatureKind::kBytes) : feature.kinds;
   if (std::has_single_bit(kinds)) field.dtype = FeatureDType(FeatureKind(std::countr_zero(kinds)));
+  if (!field.dtype) field.clash = Join(feature.KindNames(), " and ");
   field.nullable = feature.records < records || (!feature.key.is_list && feature.without_kind > 0);
   const bool is_uniform = !field.nullable && feature.min_length == feature.max_length;
   field.shape = {is_uniform && !feature.key.is_list ? int64_t{feature.min_length} : -1};

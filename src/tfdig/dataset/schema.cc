@@ -126,7 +126,9 @@ void RefuseUnfit(const Schema& schema, const std::string& file, std::string_view
                  const std::function<std::string(const Field&)>& objection) {
   std::vector<std::string> unfit;
   for (const Field& field : schema.fields) {
-    const std::string reason = field.dtype ? objection(field) : "its type is mixed";
+    const std::string reason =
+        field.dtype ? objection(field)
+                    : "mixed: " + (field.clash.empty() ? "its type varies" : field.clash);
     if (!reason.empty()) unfit.push_back(fmt::format("'{}' ({})", field.name, reason));
   }
   if (unfit.empty()) return;

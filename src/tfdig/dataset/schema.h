@@ -36,6 +36,7 @@ struct Field {
   const DType* splits_dtype = nullptr;  // of a ragged field; null for int64
   Role role = Role::kComponent;
   bool nullable = false;  // an element may lack it
+  std::string clash;      // what was seen, if that leaves it no dtype
 
   // Such as "ragged int32 [-1, -1]".
   std::string TypeText() const;

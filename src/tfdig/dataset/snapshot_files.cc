@@ -160,8 +160,8 @@ void AddRun(const OpenOptions& options, SnapshotMetadata& metadata, FileSet& set
                                                    : "its writer failed with " + metadata.failure;
   set.problems.push_back({info.folder, "", "it is not finalized: " + why,
                           info.other_runs.empty()
-                              ? "`tfdig repair` keeps what was written"
-                              : "`tfdig show` tells whether an older run is whole"});
+                              ? std::string("`tfdig repair` keeps what was written")
+                              : "--run " + Join(info.other_runs, " or ") + " reads an older run"});
 }
 
 // By the first element that can be made out.

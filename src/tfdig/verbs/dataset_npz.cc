@@ -26,7 +26,9 @@ Findings StackIntoNpz(Sources sources, const std::string& destination, Context& 
 Family DatasetToNpz() {
   std::vector<Flag> flags = dataset::RowFlags();
   for (const Flag& flag : checkpoint::EditFlags(checkpoint::TensorFormat::kNpz)) {
-    if (flag.name == "cast" || flag.name == "rename") flags.push_back(flag);
+    if (flag.name == "cast" || flag.name == "rename" || flag.name == "skip-unsupported") {
+      flags.push_back(flag);
+    }
   }
   return {.targets = {{"npz", {".npz"}, HasOnlyRows, StackIntoNpz, flags, /*merges=*/true}}};
 }
