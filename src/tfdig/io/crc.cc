@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tfdig/base/bytes.h"
 #include "tfdig/base/sizes.h"
 
 namespace tfdig {
@@ -20,9 +21,27 @@ uint32_t MultiplyModulo(uint32_t a, uint32_t b) {
   return product;
 }
 
+#ifdef __x86_64__
+// ISA-L takes longer to start than a record's header, or a small record, takes to sum.
+constexpr size_t kShortInput = 256;
+
+[[gnu::target("sse4.2")]] uint32_t SumShortInput(std::string_view data, uint32_t crc) {
+  for (; data.size() >= 8; data.remove_prefix(8)) {
+    crc = __builtin_ia32_crc32di(crc, Load<uint64_t>(data.data()));
+  }
+  for (const char byte : data) crc = __builtin_ia32_crc32qi(crc, byte);
+  return crc;
+}
+#endif
+
 }  // namespace
 
 uint32_t Crc32c(std::string_view data, uint32_t crc) {
+#ifdef __x86_64__
+  if (data.size() < kShortInput && __builtin_cpu_supports("sse4.2")) {
+    return ~SumShortInput(data, ~crc);
+  }
+#endif
   // ISA-L takes an int for the length, and inverts neither end.
   crc = ~crc;
   while (!data.empty()) {
