@@ -161,10 +161,14 @@ inline void ExampleParser::TakeRepeatedOpenings(std::string_view& map, uint32_t&
                                    opening.size - opening.payload_start);
     uint32_t count = opening.kind == FeatureKind::kInt64 ? 0 : opening.count;
     if (opening.kind == FeatureKind::kInt64 && !CountVarints(payload, count)) break;
-    EntryOf(slots[number]) = {{at + opening.wire_start, opening.size - opening.wire_start},
-                              {payload, count, opening.kind},
-                              number - 1,
-                              KindBit(opening.kind)};
+    // Member by member: a whole entry would be made on the stack, and reloading that stalls.
+    ExampleEntry& entry = EntryOf(slots[number]);
+    entry.wire = std::string_view(at + opening.wire_start, opening.size - opening.wire_start);
+    entry.value.payload = std::string_view(payload.data(), payload.size());
+    entry.value.count = count;
+    entry.value.kind = opening.kind;
+    entry.key = number - 1;
+    entry.kinds = KindBit(opening.kind);
     at += opening.size;
     last = number;
   }

@@ -114,7 +114,13 @@ void Scanner::ScanRow(Chunk& chunk) {
     if (chunk.owners.empty() || chunk.owners.back() != window_.owner()) {
       chunk.owners.push_back(window_.owner());
     }
-    chunk.Add({window_.view().substr(0, size), &origin_, index_++, offset});
+    // Filled in place, which is much faster than a copy of a row just made.
+    Row& row = chunk.rows.emplace_back();
+    row.bytes = std::string_view(window_.view().data(), size);
+    row.origin = &origin_;
+    row.index = index_++;
+    row.offset = offset;
+    chunk.bytes += size;
     window_.Drop(size);
     return;
   }

@@ -25,7 +25,11 @@ class SnapshotDecoder final : public Decoder {
     if (info_.version == 2) {
       ReadRecords(row);
     } else if (framing_ == Framing::kSnappyFrames) {
-      ReadLayout(TakeFrame(rest));
+      const std::string_view metadata = TakeFrame(rest);
+      // Most elements have the metadata of the one before.
+      const bool is_as_before = metadata == last_metadata_;
+      if (is_as_before && shapes_suffice_) return element_;
+      if (!is_as_before) ReadLayout(metadata);
       ReadBlock(TakeFrame(rest));
     } else {
       ReadSnapshotRecord(framing_ == Framing::kRecords ? TakeRecord(rest) : TakeFrame(rest));
@@ -74,9 +78,7 @@ class SnapshotDecoder final : public Decoder {
     for (size_t i = 0; TakeField(record, BytesTag(1), proto); ++i) Read(proto, i);
   }
 
-  // Most elements have the metadata of the one before.
   void ReadLayout(std::string_view metadata) {
-    if (metadata == last_metadata_) return;
     CheckCount(metadata);
     last_metadata_.clear();
     stored_.resize(element_.size());
