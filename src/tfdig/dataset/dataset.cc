@@ -102,6 +102,11 @@ const Schema& Dataset::schema() const {
   return *schema_;
 }
 
+void Dataset::AdoptSchema(Schema schema) const {
+  const std::lock_guard lock(schema_mutex_);
+  if (!schema_) schema_ = std::move(schema);
+}
+
 std::function<void(const Row&)> Dataset::NewChecker() const {
   return [decoder = std::shared_ptr(NewDecoder())](const Row& row) { decoder->Decode(row); };
 }

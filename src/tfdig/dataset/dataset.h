@@ -52,6 +52,8 @@ class Dataset {
 
   // Where no spec is stored, the first call reads the data, and passes over damage.
   const Schema& schema() const;
+  // Spares that reading, for a schema found elsewhere. It does nothing once there is one.
+  void AdoptSchema(Schema schema) const;
   // The names of the fields, which some datasets know without that.
   virtual std::vector<std::string> Names() const { return schema().Names(); }
 
