@@ -22,7 +22,7 @@ class NumberPiece final : public PieceReader {
   explicit NumberPiece(BundlePiece piece) : piece_(std::move(piece)) {}
 
   Bytes Read(uint64_t offset, size_t n) override {
-    const bool summing = !piece_.verified;
+    const bool summing = checks_ && !piece_.verified;
     if (summing) SumUpTo(offset);
     const Bytes bytes = piece_.file->ReadExactly(piece_.offset + offset, n);
     if (summing) {
@@ -33,11 +33,13 @@ class NumberPiece final : public PieceReader {
   }
 
   void Finish() override {
-    if (piece_.verified) return;
+    if (!checks_ || piece_.verified) return;
     SumUpTo(piece_.size);
     if (MaskCrc(crc_) != piece_.masked_crc) throw BadPiece(piece_, kBadDataChecksum);
     piece_.verified = true;
   }
+
+  void ForgoChecksum() override { checks_ = false; }
 
  private:
   // Bytes that nobody wants can be summed in any order, and so on every core.
@@ -61,6 +63,7 @@ class NumberPiece final : public PieceReader {
   BundlePiece piece_;
   uint64_t summed_ = 0;
   uint32_t crc_ = 0;
+  bool checks_ = true;
 };
 
 // Lengths can be trusted only with the checksum, so these pieces are summed whole before any use.

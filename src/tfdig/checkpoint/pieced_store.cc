@@ -181,14 +181,25 @@ std::string_view PieceReader::Element(uint64_t /*index*/) {
 }
 
 StreamPtr PiecedStore::Read(const TensorInfo& tensor, const Region& region) const {
+  return ReadRegion(tensor, region, true);
+}
+
+StreamPtr PiecedStore::ReadUnchecked(const TensorInfo& tensor, const Region& region) const {
+  return ReadRegion(tensor, region, false);
+}
+
+StreamPtr PiecedStore::ReadRegion(const TensorInfo& tensor, const Region& region,
+                                  bool checks) const {
   return At(path_, TensorPlace(tensor.name), [&] {
     if (!region.FitsIn(tensor.shape)) {
       throw Usage(fmt::format("a part of shape {} at {} lies outside the shape {}",
                               ShapeText(region.shape), ShapeText(region.offset),
                               ShapeText(tensor.shape)));
     }
-    const auto open = [this, index = IndexOf(tensor)](size_t piece) {
-      return OpenPiece(index, piece);
+    const auto open = [this, checks, index = IndexOf(tensor)](size_t piece) {
+      PieceReaderPtr reader = OpenPiece(index, piece);
+      if (!checks) reader->ForgoChecksum();
+      return reader;
     };
     return std::make_unique<JoinedStream>(path_, tensor, region, open);
   });

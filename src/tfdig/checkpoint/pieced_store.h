@@ -19,6 +19,8 @@ class PieceReader {
   virtual std::string_view Element(uint64_t index);
   // Throws damage unless the whole piece is intact, the parts that were skipped too.
   virtual void Finish() {}
+  // Lets it leave the skipped parts unread, and so its checksum unchecked.
+  virtual void ForgoChecksum() {}
 };
 using PieceReaderPtr = std::unique_ptr<PieceReader>;
 
@@ -28,6 +30,8 @@ class PiecedStore : public TensorStore {
   const std::string& path() const final { return path_; }
   const std::vector<TensorInfo>& List() const final { return tensors_; }
   StreamPtr Read(const TensorInfo& tensor, const Region& region) const final;
+  // As Read, but a piece need not be read whole for the sake of its checksum.
+  StreamPtr ReadUnchecked(const TensorInfo& tensor, const Region& region) const;
   void CheckStructure(const TensorInfo& tensor) const final;
 
  protected:
@@ -42,6 +46,8 @@ class PiecedStore : public TensorStore {
   std::vector<TensorInfo> tensors_;
 
  private:
+  StreamPtr ReadRegion(const TensorInfo& tensor, const Region& region, bool checks) const;
+
   std::string path_;
 };
 
