@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(tfdig VERSION 0.1.0 LANGUAGES CXX)
 
 option(TFDIG_TESTS "Build the unit tests and benchmarks" OFF)
+option(TFDIG_PYTHON "Build the Python package" OFF)
 option(TFDIG_WERROR "Treat warnings as errors" OFF)
 set(TFDIG_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -19,6 +20,9 @@ foreach(layer base io render proto tensor artifact testing
   add_subdirectory(src/tfdig/${layer})
 endforeach()
 include(cmake/Install.cmake)
+if(TFDIG_PYTHON)
+  add_subdirectory(python)
+endif()
 if(TFDIG_TESTS)
   add_subdirectory(bench)
 endif()

@@ -11,6 +11,7 @@
 #include "tfdig/profile/family.h"
 #include "tfdig/verbs/common_verbs.h"
 #include "tfdig/verbs/dataset_npz.h"
+#include "tfdig/verbs/parquet.h"
 
 namespace tfdig {
 namespace {
@@ -22,6 +23,7 @@ std::vector<Family> AllFamilies() {
       CommonVerbs(),
 
       DatasetToNpz(),
+      ParquetFamily(),
 
       dataset::MakeFamily(),
 

@@ -1,0 +1,156 @@
+#include "calls.h"
+
+#include <algorithm>
+
+#include "tfdig/base/parallel.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/dataset/artifact.h"
+#include "tfdig/render/terminal.h"
+#include "tfdig/verbs/flags.h"
+#include "tfdig/verbs/registry.h"
+
+namespace tfdig::python {
+namespace {
+
+// As tfdig._results reads it.
+nb::object FindingsToPython(const Findings& findings) {
+  nb::list tables;
+  for (const Block& block : findings.view) {
+    const auto* table = std::get_if<Table>(&block);
+    if (table == nullptr) continue;
+    nb::list rows;
+    for (const Value& row : table->rows) rows.append(ToPython(row));
+    nb::list columns;
+    for (const Column& column : table->columns) columns.append(column.key);
+    tables.append(nb::make_tuple(table->title, columns, rows));
+  }
+  StringSink text;
+  PrintFindings(findings, {}, text);
+  return nb::make_tuple(ToPython(findings.data), tables, findings.is_listing, text.text,
+                        findings.exit_status);
+}
+
+nb::object Perform(CallScope& scope, nb::handle write, const std::function<Findings()>& work) {
+  PythonSink out(write);
+  scope.context.out = &out;
+  const Findings findings = AtLength([&] {
+    try {
+      Findings result = work();
+      out.Flush();
+      return result;
+    } catch (const Error&) {
+      out.Flush();
+      throw;
+    }
+  });
+  scope.Warn();
+  return FindingsToPython(findings);
+}
+
+nb::object Run(const std::string& verb, const std::vector<std::string>& arguments,
+               const Flags& flags, nb::handle files, nb::handle write) {
+  CallScope scope(verb, flags, PythonFileSystem(files));
+  return Perform(scope, write, [&] { return RunVerb(scope.context, arguments); });
+}
+
+nb::tuple FlagToPython(const Flag& flag, std::string_view scope) {
+  return nb::make_tuple(ToText(flag.name), ToText(flag.value), ToText(flag.verbs),
+                        ToText(flag.help), flag.repeats, ToText(scope));
+}
+
+nb::list FlagsOfVerb(const std::string& name) {
+  nb::list flags;
+  for (const Flag& flag : GeneralFlags()) flags.append(FlagToPython(flag, ""));
+  for (const FlagUse& use : FlagUses(*FindVerb(name))) {
+    flags.append(FlagToPython(use.flag, use.scope));
+  }
+  return flags;
+}
+
+nb::list FlagsOfKinds() {
+  nb::list flags;
+  for (const Kind& kind : Registry().kinds) {
+    for (const Flag& flag : kind.flags) flags.append(FlagToPython(flag, kind.name));
+  }
+  return flags;
+}
+
+nb::list DescribeVerbs() {
+  nb::list verbs;
+  for (const Verb& verb : Registry().verbs) {
+    verbs.append(nb::make_tuple(ToText(verb.name), ToText(verb.arguments), ToText(verb.summary)));
+  }
+  return verbs;
+}
+
+OpenedPtr OpenPath(const std::string& path, const Flags& flags, nb::handle files) {
+  FileSystemPtr system = PythonFileSystem(files);
+  OpenedPtr opened = AtLength([&] { return std::make_shared<Opened>(path, flags, system); });
+  opened->scope.Warn();
+  return opened;
+}
+
+}  // namespace
+
+CallScope::CallScope(std::string verb, const Flags& flags, FileSystemPtr files)
+    : context{.verb = std::move(verb), .files = std::move(files)} {
+  for (const auto& [name, value] : flags) context.options.Add(name, value);
+  context.note = [this](const std::string& note) {
+    const std::lock_guard lock(mutex_);
+    notes_.push_back(note);
+  };
+}
+
+void CallScope::Warn() {
+  std::vector<std::string> notes;
+  {
+    const std::lock_guard lock(mutex_);
+    notes.swap(notes_);
+  }
+  for (const std::string& note : notes) PackageItem("_errors", "warn")(Printable(note));
+}
+
+Opened::Opened(const std::string& path, const Flags& flags, FileSystemPtr files)
+    : scope("open", flags, std::move(files)),
+      invocation(scope.context, {path}),
+      artifact(std::move(invocation.OpenUnchecked(0, 1).front())) {}
+
+nb::object WriteArtifact(const Destination& destination,
+                         const std::function<ArtifactPtr(Context&)>& make) {
+  CallScope scope("convert", destination.flags, LocalFileSystem());
+  return Perform(scope, *destination.write, [&] {
+    const ArtifactPtr source = make(scope.context);
+    for (const Target& target : Registry().targets) {
+      if (target.name != destination.target || !target.accepts(*source)) continue;
+      RefuseStrayFlags(scope.context, {}, target.flags, "when writing " + destination.target);
+      return target.write({&source, 1}, destination.path, scope.context);
+    }
+    throw Usage("that cannot be written as " + destination.target);
+  });
+}
+
+void BindCalls(nb::module_& module) {
+  module.def("run", Run);
+  module.def("verbs", DescribeVerbs);
+  module.def("flags_of_verb", FlagsOfVerb);
+  module.def("flags_of_kinds", FlagsOfKinds);
+  module.def("did_you_mean", [](const std::string& wanted, const std::vector<std::string>& names) {
+    return DidYouMean(wanted, names);
+  });
+  module.def("printable", [](const std::string& text) { return Printable(text); });
+  module.def("set_threads", SetThreadCount);
+  module.def("set_max_item_size", SetMaxItemSize);
+  module.def("open", OpenPath);
+  nb::class_<Opened>(module, "Opened")
+      .def("kind", [](Opened& opened) { return ToText(opened.artifact->kind()); })
+      .def("is_dataset", [](Opened& opened) {
+        return dynamic_cast<dataset::DatasetArtifact*>(opened.artifact.get()) != nullptr;
+      });
+  nb::class_<Destination>(module, "Destination")
+      .def("__init__", [](Destination* self, const std::string& target, const std::string& path,
+                          const Flags& flags, nb::handle write) {
+        new (self) Destination{target, path, flags, Hold(write)};
+      });
+}
+
+}  // namespace tfdig::python

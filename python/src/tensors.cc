@@ -1,0 +1,188 @@
+// Named tensors: reading any store into arrays, and arrays as a store for the writers.
+#include <algorithm>
+
+#include "arrays.h"
+#include "calls.h"
+#include "tfdig/artifact/tensor_verbs.h"
+#include "tfdig/base/parallel.h"
+#include "tfdig/base/progress.h"
+#include "tfdig/checkpoint/pieced_store.h"
+
+namespace tfdig::python {
+namespace {
+
+class Tensors {
+ public:
+  explicit Tensors(OpenedPtr opened) : opened_(std::move(opened)) {
+    AtLength([&] {
+      store_ = opened_->artifact->tensors();
+      if (store_ == nullptr) {
+        throw Unsupported({.file = opened_->artifact->path(), .cause = "it holds no tensors"});
+      }
+      selected_ = SelectedTensors(*store_, opened_->scope.context.options);
+    });
+  }
+
+  std::vector<std::string> Names() const {
+    std::vector<std::string> names;
+    names.reserve(selected_.size());
+    for (const TensorInfo* tensor : selected_) names.push_back(tensor->name);
+    return names;
+  }
+
+  nb::tuple Describe(const std::string& name) const {
+    const TensorInfo& tensor = *Briefly([&] { return &store_->Resolve(name); });
+    const Value row = Briefly([&] { return store_->Describe(tensor); });
+    nb::list parts;
+    for (const Region& part : tensor.slices) parts.append(nb::make_tuple(part.offset, part.shape));
+    return nb::make_tuple(tensor.name, NumPyDType(*tensor.dtype), tensor.shape, parts,
+                          ToPython(row));
+  }
+
+  nb::list ReadWhole(const std::vector<std::string>& names) const {
+    std::vector<Part> parts;
+    parts.reserve(names.size());
+    for (const std::string& name : names) {
+      const TensorInfo* tensor = Briefly([&] { return &store_->Resolve(name); });
+      parts.push_back({tensor, Region::Whole(tensor->shape)});
+    }
+    return Read(parts, true);
+  }
+
+  nb::object ReadPart(const std::string& name, const Shape& offset, const Shape& shape,
+                      bool checks) const {
+    std::vector<Part> parts = {{Briefly([&] { return &store_->Resolve(name); }), {offset, shape}}};
+    if (!parts[0].region.FitsIn(parts[0].tensor->shape)) throw Usage("that part lies outside it");
+    return Read(parts, checks)[0];
+  }
+
+ private:
+  struct Part {
+    const TensorInfo* tensor;
+    Region region;
+    char* numbers = nullptr;
+    std::string strings;
+  };
+
+  void Fill(Part& part, bool checks, Progress& progress) const {
+    const auto* pieced = checks ? nullptr : dynamic_cast<const checkpoint::PiecedStore*>(store_);
+    const StreamPtr values = pieced ? pieced->ReadUnchecked(*part.tensor, part.region)
+                                    : store_->Read(*part.tensor, part.region);
+    for (Bytes piece; !(piece = values->Next()).empty(); progress.Advance(piece.size())) {
+      if (part.tensor->dtype->is_fixed_width()) {
+        part.numbers = std::ranges::copy(piece.view, part.numbers).out;
+      } else {
+        part.strings += piece.view;
+      }
+    }
+  }
+
+  nb::list Read(std::vector<Part>& parts, bool checks) const {
+    // A shape may be a lie, and must not decide what is allocated.
+    Briefly([&] {
+      for (const Part& part : parts) {
+        if (part.region.shape == part.tensor->shape) {
+          store_->CheckStructure(*part.tensor);
+        } else {
+          store_->Read(*part.tensor, part.region);
+        }
+      }
+    });
+    std::vector<nb::object> numbers(parts.size());
+    for (size_t i = 0; i < parts.size(); ++i) {
+      if (!parts[i].tensor->dtype->is_fixed_width()) continue;
+      numbers[i] = NewArray(*parts[i].tensor->dtype, parts[i].region.shape);
+      parts[i].numbers = ArrayData(numbers[i]);
+    }
+    AtLength([&] {
+      Progress progress(store_->path(), 0);
+      ParallelFor(parts.size(), [&](size_t i) { Fill(parts[i], checks, progress); });
+    });
+    nb::list arrays;
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const Part& part = parts[i];
+      arrays.append(numbers[i].is_valid()
+                        ? numbers[i]
+                        : ToArray(*part.tensor->dtype, part.region.shape, part.strings));
+    }
+    return arrays;
+  }
+
+  OpenedPtr opened_;
+  const TensorStore* store_ = nullptr;
+  std::vector<const TensorInfo*> selected_;
+};
+
+class ArrayPiece final : public checkpoint::PieceReader {
+ public:
+  explicit ArrayPiece(std::string_view data) : rest_(data) {}
+
+  Bytes Read(uint64_t offset, size_t n) override { return {rest_.substr(offset, n)}; }
+  std::string_view Element(uint64_t index) override {
+    for (; next_ < index; ++next_) TakeCanonicalString(rest_);
+    ++next_;
+    return TakeCanonicalString(rest_);
+  }
+
+ private:
+  std::string_view rest_;
+  uint64_t next_ = 0;
+};
+
+using NamedTensors = std::map<std::string, dataset::Tensor>;
+
+class ArrayStore final : public checkpoint::PiecedStore {
+ public:
+  ArrayStore(std::string name, const NamedTensors& named) : PiecedStore(std::move(name)) {
+    for (const auto& [key, tensor] : named) {
+      tensors_.push_back({key, tensor.dtype, tensor.shape});
+      data_.push_back(tensor.data());
+    }
+  }
+
+ private:
+  checkpoint::PieceReaderPtr OpenPiece(size_t tensor, size_t /*piece*/) const override {
+    return std::make_unique<ArrayPiece>(data_[tensor]);
+  }
+
+  std::vector<std::string_view> data_;
+};
+
+class ArrayArtifact final : public Artifact {
+ public:
+  ArrayArtifact(const NamedTensors& named, Context& context)
+      : Artifact("arrays", "the arrays", context), store_(path(), named) {}
+
+  Findings Show() override { throw Lacks("show"); }
+  const TensorStore* tensors() override { return &store_; }
+
+ private:
+  ArrayStore store_;
+};
+
+nb::object WriteTensors(const Destination& destination, const nb::dict& arrays) {
+  NamedTensors named;
+  nb::list owners;
+  for (const auto& item : arrays) {
+    const std::string name = FromText(item.first);
+    owners.append(At(destination.path, TensorPlace(name),
+                     [&] { return ToTensor(item.second, named[name]); }));
+  }
+  return WriteArtifact(destination, [&](Context& context) {
+    return std::make_unique<ArrayArtifact>(named, context);
+  });
+}
+
+}  // namespace
+
+void BindTensors(nb::module_& module) {
+  nb::class_<Tensors>(module, "Tensors")
+      .def(nb::init<OpenedPtr>())
+      .def("names", &Tensors::Names)
+      .def("describe", &Tensors::Describe)
+      .def("read_whole", &Tensors::ReadWhole)
+      .def("read_part", &Tensors::ReadPart);
+  module.def("write_tensors", WriteTensors);
+}
+
+}  // namespace tfdig::python

@@ -1,0 +1,181 @@
+"""Snapshots, TFRecord, JSON Lines and Parquet."""
+
+from __future__ import annotations
+
+import copy
+import operator
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, SupportsIndex, cast
+
+import numpy as np
+
+from ._errors import Error, UsageError, from_core, require
+from ._file import Address, File
+from ._files import Path, Source
+from ._load import core
+from ._results import Summary, result_of
+from ._verbs import destination_for
+
+
+class Column(NamedTuple):
+    """A component of a dataset's elements, or a feature of its records."""
+
+    name: str
+    dtype: np.dtype[Any] | None  # None if it differs among records
+    shape: tuple[int | None, ...] | None  # None for an unknown rank
+    layout: str  # "dense", "sparse" or "ragged"
+
+
+class Dataset(File):
+    """Elements in their nested structure, or records. It can be read any number of times.
+
+    pyarrow, Polars and DuckDB take it as a table, without a copy.
+    """
+
+    def __init__(self, address: Address, opened: core.Opened, skips: bool) -> None:
+        super().__init__(address, opened)
+        self._skips = skips
+        self._split: tuple[str, int, int] | None = None
+        self._schema: bytes | None = None  # once it has been found, for other processes
+        self._count: int | None = None
+
+    @property
+    def _rows(self) -> core.Rows:
+        if "rows" not in self._cache:
+            rows = core.Rows(self._handle(), self._skips)
+            if self._split is not None:
+                rows.narrow(*self._split)
+            if self._schema is not None:
+                rows.adopt_schema(self._schema)
+            self._cache.setdefault("rows", rows)
+        return cast(core.Rows, self._cache["rows"])
+
+    @property
+    def columns(self) -> list[Column]:
+        """Where no spec is stored, finding them takes one reading of the whole dataset."""
+        self._schema = self._rows.packed_schema()
+        return [
+            Column(name, dtype, shape and tuple(None if n < 0 else n for n in shape), layout)
+            for name, dtype, sizes, layout in self._rows.columns()
+            for shape in [None if sizes is None else tuple(sizes)]
+        ]
+
+    @property
+    def damage(self) -> list[Error]:
+        """What on_damage="skip" has passed over so far, each place once."""
+        return [from_core(0, problem) for problem in self._rows.damage()]
+
+    @property
+    def skipped(self) -> int:
+        """How many bad records, or unreadable stretches, that is."""
+        return len(self._rows.damage())
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._rows.cursor(0, False)
+
+    def batches(self, size: int, *, drop_remainder: bool = False) -> Iterator[Any]:
+        """Batches of `size` elements, nested as an element is.
+
+        A column whose values all have one shape is a stacked array, and any other a list of its
+        values. The last batch may be smaller, unless `drop_remainder` leaves it out.
+        """
+        if size < 1:
+            raise UsageError(f"a batch cannot have {size} elements")
+        return self._rows.cursor(size, drop_remainder)
+
+    def __len__(self) -> int:
+        """Unless the count is stored or there is an index file, the first call reads the data."""
+        if self._count is None:
+            self._count = self._rows.count()
+        return self._count
+
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        """An element by its number, or a list of them. The first call finds where they all are."""
+        rows = self._rows
+        if "places" not in self._cache:
+            self._cache["places"] = range(rows.index())
+        places = self._cache["places"]
+        if isinstance(index, slice):
+            return [rows.at(number) for number in places[index]]
+        if not -len(places) <= operator.index(index) < len(places):
+            raise IndexError(f"there is no element {index} among {len(places)}")
+        return rows.at(places[index])
+
+    def splits(self, size: int = 64 << 20) -> list[Dataset]:
+        """Parts that together hold each element once, and can be pickled for other processes.
+
+        There is one for each file, but a plain TFRecord file is cut about every `size` bytes.
+        """
+        if size < 1:
+            raise UsageError(f"a split cannot have {size} bytes")
+        if self._split is not None:
+            return [self]
+        parts = []
+        for split in self._rows.splits(size):
+            part = copy.copy(self)
+            part._opened, part._split, part._count = self._opened, split, None
+            parts.append(part)
+        return parts
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._rows.arrow().into_stream()
+
+    def __arrow_c_schema__(self) -> object:
+        return self._rows.arrow().schema()
+
+
+class _Batch(NamedTuple):
+    schema: object
+    array: object
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        return self.schema, self.array
+
+
+def record_batches(batches: core.ArrowBatches) -> Iterator[Any]:
+    """As pyarrow's batches. Errors stay tfdig's own, which a C stream would turn into text."""
+    pa = require("pyarrow", "Arrow")
+    while (array := batches.next()) is not None:
+        yield pa.record_batch(_Batch(batches.schema(), array))
+
+
+def _write(target: str, destination: Source, data: Any, flags: dict[str, Any]) -> Summary:
+    if isinstance(data, str | bytes | os.PathLike | Mapping):
+        raise UsageError(
+            f"the data is a {type(data).__name__}",
+            way_out="pass an iterable of elements, a Dataset or an Arrow table",
+        )
+    if isinstance(data, Dataset):
+        for name in ("select", "exclude"):
+            patterns = [value for flag, value in data._address.flags if flag == name]
+            if patterns and flags.setdefault(name, patterns) is not patterns:
+                raise UsageError(f"give {name} either to open or to the writer")
+    where = destination_for(target, destination, flags)
+    if isinstance(data, Dataset):
+        findings = data._rows.write(where)
+    elif hasattr(data, "__arrow_c_stream__"):
+        findings = core.write_arrow(where, data.__arrow_c_stream__())
+    else:
+        findings = core.write_elements(where, data)
+    return cast(Summary, result_of(findings))
+
+
+def write_tfrecord(destination: Source, data: Iterable[Any] | Any, **flags: Any) -> Summary:
+    """Writes a TFRecord file, or with shards=N a set of them.
+
+    `data` is a Dataset, an Arrow table or stream, or an iterable. Of that, bytes are written as
+    they are, and dicts as Examples; {"context": ..., "feature_lists": ...} is a SequenceExample.
+    `flags` are those of `convert`, such as compression, shards, shuffle and force.
+    """
+    return _write("tfrecord", destination, data, flags)
+
+
+def write_snapshot(destination: Path, data: Iterable[Any] | Any, **flags: Any) -> Summary:
+    """Writes a folder that `tf.data.Dataset.load` reads.
+
+    `data` is a Dataset, an Arrow table or stream, or an iterable of elements: arrays, Sparse and
+    Ragged values, nested alike in tuples and dicts. `flags` are those of `convert`, such as
+    compression, shards, snapshot_version and force.
+    """
+    return _write("snapshot", destination, data, flags)

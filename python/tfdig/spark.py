@@ -1,0 +1,195 @@
+"""A data source for PySpark 4: `spark.read.format("tfdig")` and `df.write.format("tfdig")`."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import uuid
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql.datasource import (
+    DataSource,
+    DataSourceArrowWriter,
+    DataSourceReader,
+    InputPartition,
+    WriterCommitMessage,
+)
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+from pyspark.sql.types import StructType
+
+from ._dataset import Dataset, record_batches, write_tfrecord
+from ._errors import UnsupportedError, UsageError
+from ._files import output_of
+from ._open import open as open_file
+from ._spark_types import conform, spark_schema
+
+__all__ = ["TfdigDataSource", "register"]
+
+_PART = re.compile(r"part-\d{5}-of-\d{5}\.tfrecord(\.gz)?")
+
+
+def register(spark: Any) -> None:
+    """Makes the format "tfdig" known to a session. Its executors need tfdig installed too."""
+    spark.dataSource.register(TfdigDataSource)
+
+
+def _path_of(options: dict[str, Any]) -> str:
+    if "path" not in options:
+        raise UsageError("tfdig takes one path", way_out="name a folder or a glob for many files")
+    return str(options.pop("path"))
+
+
+def _open_dataset(options: dict[str, Any]) -> Dataset:
+    flags = {name: value for name, value in options.items() if name != "split_size"}
+    flags["storage_options"] = json.loads(flags.get("storage_options", "{}"))
+    dataset = open_file(_path_of(flags), **flags)
+    if not isinstance(dataset, Dataset):
+        raise UnsupportedError(f"the kind {dataset.kind} has no rows for Spark", dataset.path)
+    return dataset
+
+
+class _Reader(DataSourceReader):
+    def __init__(self, options: dict[str, Any], schema: StructType) -> None:
+        self._options = options
+        self._schema = schema
+
+    def partitions(self) -> list[InputPartition]:
+        size = int(self._options.get("split_size", 64 << 20))
+        splits = _open_dataset(self._options).splits(size)
+        return [InputPartition(split) for split in splits] or [InputPartition(None)]
+
+    def read(self, partition: InputPartition) -> Iterator[Any]:
+        split = partition.value
+        if split is None:
+            return
+        schema = to_arrow_schema(self._schema)
+        # No task reads more than its own split, so each finds its own columns.
+        split._rows.adopt_schema_of_split()
+        if split.columns:
+            for batch in record_batches(split._rows.arrow()):
+                yield conform(batch, schema, split.path)
+        elif count := len(split):
+            yield pa.record_batch([pa.nulls(count, field.type) for field in schema], schema=schema)
+        for damage in split.damage:
+            warnings.warn(f"skipped {damage}", stacklevel=1)
+
+
+@dataclass
+class _Written(WriterCommitMessage):
+    file: str | None  # None for a partition without rows
+
+
+class _Writer(DataSourceArrowWriter):
+    """Each attempt of a task writes a file of its own in a hidden folder. The commit gathers those
+    of the attempts that Spark accepted, and puts their folder in place."""
+
+    def __init__(self, options: dict[str, Any], overwrite: bool) -> None:
+        self._path = os.path.realpath(output_of(_path_of(options).removeprefix("file://"))[0])
+        self._compression = options.pop("compression", "none").lower()
+        if options:
+            raise UsageError(f"writing has no option '{min(options)}'")
+        self._overwrite = overwrite
+        self._stage = os.path.join(os.path.dirname(self._path), f".tfdig-partial-{uuid.uuid4().hex}")
+        self._kept()
+
+    def _kept(self) -> list[str]:
+        """The files already there that the result must hold too."""
+        if not os.path.lexists(self._path):
+            return []
+        if not os.path.isdir(self._path):
+            raise UsageError("it is a file, and Spark writes a folder", self._path)
+        if self._overwrite:
+            return []
+        names = sorted(os.listdir(self._path))
+        if not all(map(_PART.fullmatch, names)):
+            raise UsageError(
+                "only a folder that this source wrote can be appended to",
+                self._path,
+                way_out="name a new folder, or use mode('overwrite')",
+            )
+        if names:
+            open_file(self._path, "tfrecord").splits(2**62)  # renumbering must not hide a lost shard
+        return [os.path.join(self._path, name) for name in names]
+
+    def _new_file(self) -> str:
+        os.makedirs(self._stage, exist_ok=True)
+        suffix = ".gz" if self._compression == "gzip" else ""
+        return os.path.join(self._stage, uuid.uuid4().hex + suffix)
+
+    def write(self, iterator: Iterator[Any]) -> _Written:
+        first = next(iterator, None)
+        if first is None:
+            return _Written(None)
+        file = self._new_file()
+        rows = pa.RecordBatchReader.from_batches(first.schema, chain([first], iterator))
+        write_tfrecord(file, rows, compression=self._compression, sync=True)
+        return _Written(file)
+
+    def commit(self, messages: list[Any]) -> None:
+        try:
+            files = self._kept() + [message.file for message in messages if message.file]
+            if not files:
+                files = [self._new_file()]
+                write_tfrecord(files[0], [], compression=self._compression)
+            folder = os.path.join(self._stage, "new")
+            os.makedirs(folder)
+            for number, file in enumerate(files):
+                suffix = ".gz" if file.endswith(".gz") else ""
+                name = f"part-{number:05}-of-{len(files):05}.tfrecord{suffix}"
+                _link_or_copy(file, os.path.join(folder, name))
+            self._put_in_place(folder)
+        finally:
+            self.abort(messages)
+
+    def _put_in_place(self, folder: str) -> None:
+        if not os.path.exists(self._path):
+            os.rename(folder, self._path)
+            return
+        # In plain sight, where a kill between the two steps would leave it.
+        aside = f"{self._path}.old-{os.getpid()}"
+        os.rename(self._path, aside)
+        try:
+            os.rename(folder, self._path)
+        except OSError:
+            os.rename(aside, self._path)
+            raise
+        shutil.rmtree(aside)
+
+    def abort(self, messages: list[Any]) -> None:
+        shutil.rmtree(self._stage, ignore_errors=True)
+
+
+def _link_or_copy(source: str, destination: str) -> None:
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copyfile(source, destination)
+
+
+class TfdigDataSource(DataSource):
+    """Reads snapshots and TFRecord, a split to a partition, and writes TFRecord.
+
+    Reading takes the options split_size (bytes), storage_options (JSON) and those of `tfdig.open`.
+    Writing takes compression.
+    """
+
+    @classmethod
+    def name(cls) -> str:
+        return "tfdig"
+
+    def schema(self) -> StructType:
+        dataset = _open_dataset(dict(self.options))
+        return from_arrow_schema(spark_schema(pa.schema(dataset)))
+
+    def reader(self, schema: StructType) -> DataSourceReader:
+        return _Reader(dict(self.options), schema)
+
+    def writer(self, schema: StructType, overwrite: bool) -> DataSourceArrowWriter:
+        return _Writer(dict(self.options), overwrite)
