@@ -14,20 +14,20 @@ namespace {
 
 // As tfdig._results reads it.
 nb::object FindingsToPython(const Findings& findings) {
-  nb::list tables;
+  nb::object data = ToPython(findings.data);
+  nb::list columns;
   for (const Block& block : findings.view) {
     const auto* table = std::get_if<Table>(&block);
-    if (table == nullptr) continue;
+    if (table == nullptr || !findings.is_listing) continue;
     nb::list rows;
     for (const Value& row : table->rows) rows.append(ToPython(row));
-    nb::list columns;
     for (const Column& column : table->columns) columns.append(column.key);
-    tables.append(nb::make_tuple(table->title, columns, rows));
+    data = rows;
+    break;
   }
   StringSink text;
   PrintFindings(findings, {}, text);
-  return nb::make_tuple(ToPython(findings.data), tables, findings.is_listing, text.text,
-                        findings.exit_status);
+  return nb::make_tuple(data, columns, text.text, findings.exit_status);
 }
 
 nb::object Perform(CallScope& scope, nb::handle write, const std::function<Findings()>& work) {

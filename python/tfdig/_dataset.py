@@ -125,12 +125,12 @@ class Dataset(File):
         return self._rows.arrow().schema()
 
 
-class _Batch(NamedTuple):
-    schema: object
-    array: object
+class _Batch:
+    def __init__(self, schema: object, array: object) -> None:
+        self._capsules = schema, array
 
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
-        return self.schema, self.array
+        return self._capsules
 
 
 def record_batches(batches: core.ArrowBatches) -> Iterator[Any]:

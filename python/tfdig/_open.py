@@ -71,7 +71,9 @@ def open(
     files = Files(storage_options)
     path = files.add(source)
     if not files.prefixes() and path != "-":
-        path = os.path.join(os.getcwd(), path)  # it may be read after a chdir, or by another process
+        path = os.path.join(
+            os.getcwd(), path
+        )  # it may be read after a chdir, or by another process
     address = Address(path, pairs + ([("as", kind)] if kind else []), files)
     opened = address.open()
     found = opened.kind()

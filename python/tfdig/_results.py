@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ._errors import require
@@ -20,15 +20,28 @@ class _Printed:
         return self.text or repr(self)
 
 
-class Table(_Printed, list[Any]):
-    """A list of rows, each a dict. pyarrow, Polars and DuckDB take it as a table."""
+class Table(_Printed):
+    """Rows, each a dict, in the plain list `rows`. pyarrow, Polars and DuckDB take it as a table."""
 
-    def __init__(
-        self, rows: Iterable[Any] = (), title: str = "", columns: Iterable[str] = ()
-    ) -> None:
-        super().__init__(rows)
-        self.title = title
-        self._columns = list(columns)
+    # It is no list itself, since pyarrow would take that for a list of columns.
+    def __init__(self, rows: Iterable[Any] = (), columns: Iterable[str] = ()) -> None:
+        self.rows = list(rows)
+        self._columns = list(columns)  # for when there are no rows to tell
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.rows)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        return self.rows[index]
+
+    def __eq__(self, other: object) -> bool:
+        return self.rows == (other.rows if isinstance(other, Table) else other)
+
+    def __repr__(self) -> str:
+        return self.text or f"Table({self.rows!r})"
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         pa = require("pyarrow", "a table as Arrow")
@@ -41,8 +54,14 @@ class Table(_Printed, list[Any]):
 class Summary(_Printed, dict[str, Any]):
     """The object that the command prints with --json."""
 
-    tables: dict[str, Table]
-    """The tables in `text`, by title."""
+    @property
+    def tables(self) -> dict[str, Table]:
+        """Its members that are lists of rows."""
+        return {
+            key: Table(value)
+            for key, value in self.items()
+            if isinstance(value, list) and all(isinstance(row, dict) for row in value)
+        }
 
 
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
@@ -61,25 +80,8 @@ def _column(pa: Any, values: list[Any]) -> Any:
 
 
 def result_of(findings: tuple[Any, ...]) -> Any:
-    data, found, is_listing, text, exit_status = findings
-    tables = [Table(rows, title, columns) for title, columns, rows in found]
-    result: Table | Summary
-    if is_listing:
-        result = tables[0]
-    elif isinstance(data, list):
-        result = Table(data)
-    else:
-        result = Summary({key: _tabled(key, value) for key, value in (data or {}).items()})
-        result.tables = {}
-        for table in tables:
-            title = table.title or "table"
-            repeated = title in result.tables
-            result.tables[f"{title} {len(result.tables) + 1}" if repeated else title] = table
+    data, columns, text, exit_status = findings
+    result = Table(data, columns) if isinstance(data, list) else Summary(data or {})
     result.text = text
     result.exit_status = exit_status
     return result
-
-
-def _tabled(key: str, value: Any) -> Any:
-    is_rows = isinstance(value, list) and all(isinstance(item, dict) for item in value)
-    return Table(value, key) if is_rows else value

@@ -96,7 +96,9 @@ class _Writer(DataSourceArrowWriter):
         if options:
             raise UsageError(f"writing has no option '{min(options)}'")
         self._overwrite = overwrite
-        self._stage = os.path.join(os.path.dirname(self._path), f".tfdig-partial-{uuid.uuid4().hex}")
+        self._stage = os.path.join(
+            os.path.dirname(self._path), f".tfdig-partial-{uuid.uuid4().hex}"
+        )
         self._kept()
 
     def _kept(self) -> list[str]:
@@ -115,7 +117,9 @@ class _Writer(DataSourceArrowWriter):
                 way_out="name a new folder, or use mode('overwrite')",
             )
         if names:
-            open_file(self._path, "tfrecord").splits(2**62)  # renumbering must not hide a lost shard
+            open_file(self._path, "tfrecord").splits(
+                2**62
+            )  # renumbering must not hide a lost shard
         return [os.path.join(self._path, name) for name in names]
 
     def _new_file(self) -> str:

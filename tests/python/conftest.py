@@ -1,0 +1,66 @@
+"""The built package, and processes that import it."""
+
+import importlib
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def package_folder(build_folder):
+    folder = build_folder / "python"
+    assert (folder / "tfdig").is_dir(), "configure the build with -DTFDIG_PYTHON=ON"
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def environment(package_folder):
+    """Lets child processes find the package, and the command this interpreter."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(package_folder)
+        patch.setenv("PYTHONPATH", str(package_folder), prepend=os.pathsep)
+        patch.setenv("TFDIG_PYTHON", sys.executable)
+        yield
+
+
+@pytest.fixture(scope="session")
+def td(environment):
+    return importlib.import_module("tfdig")
+
+
+@pytest.fixture(scope="session")
+def run_python():
+    def run(code, *arguments, cwd=None):
+        words = [sys.executable, "-c", code, *map(str, arguments)]
+        done = subprocess.run(words, capture_output=True, text=True, cwd=cwd, timeout=300)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture
+def data(fixtures, tmp_path):
+    """A copy of the datasets, to damage."""
+    return shutil.copytree(fixtures / "dataset", tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def flip():
+    def flip_bit(path, offset):
+        content = bytearray(path.read_bytes())
+        content[offset] ^= 1
+        path.write_bytes(content)
+
+    return flip_bit
+
+
+@pytest.fixture
+def numbered(td, tmp_path):
+    """A TFRecord file of 1,000 Examples, each of one size."""
+    path = tmp_path / "numbered.tfrecord"
+    td.write_tfrecord(path, ({"id": 1000 + i, "text": f"{i:04}"} for i in range(1000)))
+    return path
