@@ -1,4 +1,5 @@
 // Reading a dataset, or one split of it.
+#include <algorithm>
 #include <set>
 
 #include "arrays.h"
@@ -175,6 +176,13 @@ dataset::Schema SchemaOfSplit(const dataset::Dataset& whole, const dataset::File
       .schema();
 }
 
+bool HasIndexes(const dataset::FileDataset& dataset) {
+  const FileSystem& files = *dataset.set().files;
+  return std::ranges::all_of(dataset.members(), [&](const auto& member) {
+    return files.IsFile(member.file->path + ".idx") || files.IsFile(member.file->path + ".index");
+  });
+}
+
 class Rows {
  public:
   Rows(OpenedPtr opened, bool skips) {
@@ -237,9 +245,8 @@ class Rows {
       const DatasetPtr rows = AsDataset();
       const auto* files = dynamic_cast<const dataset::FileDataset*>(rows.get());
       if (files && files->set().count && files->set().problems.empty()) return *files->set().count;
-      // Noting where rows are costs little more than counting them, unless they must be copied.
-      const bool is_plain = files && files->FileCompression() == dataset::Compression::kNone;
-      return is_plain || has_access_ ? Access().size() : CountIntact(*rows, nullptr);
+      const bool is_known = has_access_ || (files && HasIndexes(*files));
+      return is_known ? Access().size() : CountIntact(*rows, nullptr);
     });
   }
 

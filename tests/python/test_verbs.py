@@ -19,10 +19,9 @@ FILES = [
 
 
 def test_every_verb_is_a_typed_function(td, tfdig):
-    verbs = [name for name in td.__annotations__ if name != "__version__"]
-    listed = re.findall(r"^  ([a-z]+) ", tfdig("--help").out, re.MULTILINE)
-    assert set(verbs) <= set(listed) and len(verbs) > 10
-    assert sorted(verbs) == sorted(td._verbs.FUNCTIONS)
+    verbs = set(td._verbs.FUNCTIONS)
+    assert verbs == set(re.findall(r"^  ([a-z]+)  ", tfdig("--help").out, re.MULTILINE))
+    assert verbs <= set(td.__annotations__) & set(td.__all__)
     assert "shards=N" in td.convert.__doc__
 
 
