@@ -38,10 +38,6 @@ double ShareOf(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::string_view WithoutAttribute(std::string_view name) {
-  return name.substr(0, name.find("/.ATTRIBUTES/"));
-}
-
 // Names from PyTorch and JAX are divided by dots.
 std::string TopScope(std::string_view name) {
   name = WithoutAttribute(name);
@@ -80,13 +76,7 @@ void AddFirstRows(Table table, size_t most, Findings& findings) {
 
 std::string HowCut(const TensorInfo& tensor) {
   std::vector<std::string> axes;
-  for (size_t axis = 0; axis < tensor.shape.size(); ++axis) {
-    const auto is_cut = [&](const Region& slice) {
-      return slice.shape[axis] != tensor.shape[axis];
-    };
-    if (std::any_of(tensor.slices.begin(), tensor.slices.end(), is_cut))
-      axes.push_back(std::to_string(axis));
-  }
+  for (const size_t axis : CutAxes(tensor)) axes.push_back(std::to_string(axis));
   return (axes.size() == 1 ? "axis " : "axes ") + Join(axes);
 }
 
@@ -105,6 +95,27 @@ Table PartitionTable(const std::vector<Weighed>& all) {
 
 }  // namespace
 
+std::string_view WithoutAttribute(std::string_view name) {
+  return name.substr(0, name.find("/.ATTRIBUTES/"));
+}
+
+uint64_t BytesOf(const TensorStore& store, const TensorInfo& tensor) {
+  const auto* checkpoint = dynamic_cast<const Checkpoint*>(&store);
+  if (tensor.dtype->is_fixed_width() || checkpoint == nullptr) return tensor.fixed_bytes();
+  return checkpoint->StoredBytes(tensor).value_or(0);
+}
+
+std::vector<size_t> CutAxes(const TensorInfo& tensor) {
+  std::vector<size_t> axes;
+  for (size_t axis = 0; axis < tensor.shape.size(); ++axis) {
+    const auto is_cut = [&](const Region& slice) {
+      return slice.shape[axis] != tensor.shape[axis];
+    };
+    if (std::any_of(tensor.slices.begin(), tensor.slices.end(), is_cut)) axes.push_back(axis);
+  }
+  return axes;
+}
+
 void Summarize(const TensorStore& store, Facts facts, Findings& findings) {
   const auto* checkpoint = dynamic_cast<const Checkpoint*>(&store);
   const ObjectGraph* graph = checkpoint != nullptr ? checkpoint->object_graph() : nullptr;
@@ -117,9 +128,8 @@ void Summarize(const TensorStore& store, Facts facts, Findings& findings) {
   std::map<std::string, Tally> by_scope;
   for (const TensorInfo& tensor : store.List()) {
     if (tensor.name == kObjectGraphName) continue;
-    Tally tally{1, ElementCount(tensor.shape), tensor.fixed_bytes()};
-    if (!tensor.dtype->is_fixed_width())
-      tally = {1, 0, checkpoint != nullptr ? checkpoint->StoredBytes(tensor).value_or(0) : 0};
+    const uint64_t parameters = tensor.dtype->is_fixed_width() ? ElementCount(tensor.shape) : 0;
+    const Tally tally{1, parameters, BytesOf(store, tensor)};
     all.push_back({&tensor, tally});
     total.Add(tally);
     by_dtype[std::string(tensor.dtype->name)].Add(tally);

@@ -3,11 +3,19 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tfdig/base/findings.h"
 #include "tfdig/tensor/store.h"
 
 namespace tfdig::checkpoint {
+
+// A key without the "/.ATTRIBUTES/..." that TensorFlow 2 ends it with.
+std::string_view WithoutAttribute(std::string_view name);
+// For strings and variants, what a checkpoint's index tells, or 0.
+uint64_t BytesOf(const TensorStore& store, const TensorInfo& tensor);
+// Along which it is partitioned.
+std::vector<size_t> CutAxes(const TensorInfo& tensor);
 
 // Adds to `findings`: a block of facts that starts with `facts`, and the bytes by dtype, by scope,
 // by tensor and by partitioned variable.

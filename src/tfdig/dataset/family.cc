@@ -14,8 +14,8 @@ constexpr Flag kShardsFlag{"shards", "N", "convert", "how many shards to write"}
 // Those of every dataset.
 std::vector<Flag> ReadingFlags() {
   return {
-      {"select", "REGEX", "ls cat stats diff", "only the columns whose name matches", true},
-      {"exclude", "REGEX", "ls cat stats diff", "not the columns whose name matches", true},
+      {"select", "REGEX", "ls cat stats diff report", "only the columns whose name matches", true},
+      {"exclude", "REGEX", "ls cat stats diff report", "not the columns whose name matches", true},
       {"skip", "N", "cat stats diff extract", "pass over the first N elements or records"},
       {"limit", "N", "cat stats diff extract", "stop after N elements or records"},
       {"check-finite", "", "stats", "exit 1 if there is a NaN or an infinity, and say where"},

@@ -1,7 +1,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/artifact.h"
+#include "tfdig/dataset/values.h"
 #include "tfdig/tensor/number_stats.h"
-#include "tfdig/tensor/store.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -21,10 +21,7 @@ struct Gathered {
     if (dtype.type_class == TypeClass::kFloat || dtype.type_class == TypeClass::kComplex) {
       starts.emplace_back(values.size() / dtype.width, &row);
     }
-    if (dtype.is_fixed_width()) return void(values += tensor.data());
-    for (std::string_view rest = tensor.data(); !rest.empty();) {
-      AppendFixed<uint64_t>(values, TakeCanonicalString(rest).size());
-    }
+    AppendMeasurable(values, tensor);
   }
 
   ColumnFigures Measure(const DType& dtype) const {

@@ -23,15 +23,15 @@ class EventsArtifact final : public Artifact {
   const EventLog& log() const { return log_; }
   // With the selected tags only.
   std::vector<RunSummary> Summarize() const;
+  // Run by run, for the selected tags. Returns the names of all tags.
+  std::vector<std::string> ForEachPoint(
+      const std::function<void(const LogRun&, const Point&)>& visit) const;
   // Returns the number of rows.
   uint64_t WriteScalarsCsv(Sink& out) const;
   // The error for what only a profile can do.
   [[nodiscard]] Error NeedsProfile(std::string_view what) const;
 
  private:
-  // Run by run, for the selected tags. Returns the names of all tags.
-  std::vector<std::string> ForEachPoint(
-      const std::function<void(const LogRun&, const Point&)>& visit) const;
   void CatRecords(Sink& out) const;
   Table TagTable(const std::vector<RunSummary>& runs) const;
   void KeepTopRows(Table& table, size_t otherwise) const;

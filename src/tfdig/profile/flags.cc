@@ -42,13 +42,13 @@ void ReadWindow(const std::string& text, Filter& filter) {
   filter.end_ps = *end;
 }
 
-// Given twice to `diff`, the second value is B's.
+// Given twice to `diff` or `report`, the second value is B's.
 std::optional<std::string> ValueForSide(const Context& context, std::string_view name, int side) {
   const std::vector<std::string>& values = context.options.All(name);
   if (values.empty()) return {};
-  if (values.size() > (context.verb == "diff" ? 2U : 1U)) {
+  if (values.size() > (context.verb == "diff" || context.verb == "report" ? 2U : 1U)) {
     throw Usage(fmt::format("--{} is given {} times", name, values.size()),
-                "give it once, or to diff once for each side");
+                "give it once, or to diff and report once for each side");
   }
   return side == 0 ? values.front() : values.back();
 }

@@ -10,61 +10,12 @@
 #include "tfdig/profile/dataflow.h"
 #include "tfdig/profile/exports.h"
 #include "tfdig/profile/lanes.h"
-#include "tfdig/profile/large_vector.h"
-#include "tfdig/profile/step_stats.h"
+#include "tfdig/profile/levels.h"
 #include "tfdig/profile/trace_text.h"
 #include "tfdig/profile/view.h"
 
 namespace tfdig::profile {
 namespace {
-
-struct Level {
-  int64_t time;
-  int64_t bytes;
-};
-using Counters = std::map<std::string, std::vector<Level>>;
-
-Counters RecordedLevels(const Step& step) {
-  Counters counters;
-  for (const auto& [name, changes] : step.allocators) {
-    std::vector<Level>& levels = counters[name];
-    for (const Allocation& change : changes) levels.push_back({change.time, change.level});
-  }
-  return counters;
-}
-
-// For a StepStats without allocation records: each output lives until its last reader ends.
-Counters EstimatedLevels(const Step& step, const std::vector<Edge>& edges) {
-  auto last_use = LargeVector<int64_t>(step.runs.size());
-  for (const Edge& edge : edges) {
-    if (!edge.is_control)
-      last_use[edge.from] = std::max(last_use[edge.from], step.runs[edge.to].end());
-  }
-  // Both lists are all but sorted already, so they are sorted apart and then merged.
-  std::map<std::string_view, std::pair<std::vector<Level>, std::vector<Level>>> changes;
-  NodeOutput output;
-  for (size_t i = 0; i < step.runs.size(); ++i) {
-    const Run& run = step.runs[i];
-    if (run.output_bytes <= 0) continue;
-    for (OutputReader outputs(run.record); outputs.Next(output);) {
-      if (output.requested_bytes <= 0) continue;
-      auto& [made, freed] = changes[output.allocator];
-      made.push_back({run.start, output.requested_bytes});
-      freed.push_back({std::max(last_use[i], run.end()), -output.requested_bytes});
-    }
-  }
-  Counters counters;
-  for (auto& [allocator, lists] : changes) {
-    auto& [made, freed] = lists;
-    std::ranges::stable_sort(freed, {}, &Level::time);
-    std::vector<Level>& levels = counters[fmt::format("{} (estimated)", allocator)];
-    levels = LargeVector<Level>(2 * made.size());
-    std::ranges::merge(made, freed, levels.begin(), {}, &Level::time, &Level::time);
-    int64_t total = 0;
-    for (Level& level : levels) level.bytes = total = SaturatingAdd(total, level.bytes);
-  }
-  return counters;
-}
 
 class TraceWriter {
  public:
@@ -101,7 +52,7 @@ class TraceWriter {
     ParallelFor(
         2, [&](size_t task) { task == 0 ? WriteSlices(step) : Analyse(step, edges, counters); });
     if (options_.arrows) WriteArrows(step, std::move(edges));
-    for (const auto& [name, levels] : counters) WriteCounter(name, levels);
+    for (const auto& [name, levels] : counters) WriteCounter(name, LevelsInWindow(levels, view_));
   }
 
   void Analyse(const Step& step, std::vector<Edge>& edges, Counters& counters) const {
@@ -168,21 +119,15 @@ class TraceWriter {
   }
 
   void WriteCounter(const std::string& name, std::span<const Level> levels) {
-    const auto count_before = [&](int64_t time) -> size_t {
-      return std::ranges::lower_bound(levels, time, {}, &Level::time) - levels.begin();
-    };
-    // The level at which the window opens was set before it.
-    const size_t first = std::max<size_t>(count_before(view_.window_start()), 1) - 1;
-    const size_t end = count_before(view_.window_end());
-    if (first >= end) return;
+    if (levels.empty()) return;
     const uint32_t pid = ProcessOf("Allocators");
     const auto append = [&](std::string& text, size_t i) {
-      const Level& level = levels[first + i];
+      const Level& level = levels[i];
       const int64_t time = std::clamp(std::max(level.time, view_.window_start()), begin_, end_);
       AppendCounter(text, pid, name, time + shift_, level.bytes);
     };
-    WriteEach(end - first, append, out_);
-    counts_.counters += end - first;
+    WriteEach(levels.size(), append, out_);
+    counts_.counters += levels.size();
   }
 
   uint32_t ProcessOf(std::string_view name) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/render/base64.h"
 
 namespace tfdig {
 namespace {
@@ -27,17 +28,6 @@ void AppendReal(std::string& out, Real number) {
     out += number > 0 ? "\"Infinity\"" : "\"-Infinity\"";
   } else if (AppendDigits(out, number).find_first_of(".e") == std::string_view::npos) {
     out += ".0";
-  }
-}
-
-void AppendBase64(std::string& out, std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (size_t at = 0; at < bytes.size(); at += 3) {
-    const size_t n = std::min<size_t>(3, bytes.size() - at);
-    uint32_t group = 0;
-    for (size_t i = 0; i < n; ++i) group |= static_cast<uint8_t>(bytes[at + i]) << (16 - 8 * i);
-    for (size_t i = 0; i < 4; ++i) out += i <= n ? kDigits[group >> (18 - 6 * i) & 63] : '=';
   }
 }
 
