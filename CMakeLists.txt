@@ -16,7 +16,7 @@ if(TFDIG_TESTS)
 endif()
 # Lowest first: a layer may use only those before it.
 foreach(layer base io render proto tensor artifact testing
-              checkpoint dataset profile memory graph message verbs cli)
+              checkpoint dataset profile memory graph message report verbs cli)
   add_subdirectory(src/tfdig/${layer})
 endforeach()
 include(cmake/Install.cmake)

@@ -9,8 +9,8 @@ std::vector<Flag> OutputFlags() {
 
 std::vector<Flag> TensorFlags() {
   return {
-      {"select", "REGEX", "ls cat stats", "only the tensors whose name matches", true},
-      {"exclude", "REGEX", "ls cat stats", "not the tensors whose name matches", true},
+      {"select", "REGEX", "ls cat stats report", "only the tensors whose name matches", true},
+      {"exclude", "REGEX", "ls cat stats report", "not the tensors whose name matches", true},
       {"slice", "RANGES", "cat", "only this part, such as '2:5,:'"},
       {"check-finite", "", "stats", "exit 1 if there is a NaN or an infinity, and say where"},
   };

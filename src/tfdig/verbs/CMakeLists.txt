@@ -1,1 +1,1 @@
-tfdig_layer(verbs USES checkpoint dataset profile memory graph message)
+tfdig_layer(verbs USES checkpoint dataset profile memory graph message report)

@@ -9,6 +9,7 @@
 #include "tfdig/memory/family.h"
 #include "tfdig/message/family.h"
 #include "tfdig/profile/family.h"
+#include "tfdig/report/family.h"
 #include "tfdig/verbs/common_verbs.h"
 #include "tfdig/verbs/dataset_npz.h"
 #include "tfdig/verbs/parquet.h"
@@ -36,6 +37,8 @@ std::vector<Family> AllFamilies() {
       checkpoint::MakeFamily(),
 
       message::MakeFamily(),
+
+      report::MakeFamily(),
   };
 }
 

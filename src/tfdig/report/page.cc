@@ -1,0 +1,98 @@
+#include "tfdig/report/page.h"
+
+#include "tfdig/base/strings.h"
+#include "tfdig/report/assets.h"
+#include "tfdig/report/kinds.h"
+#include "tfdig/report/notebook.h"
+
+namespace tfdig::report {
+namespace {
+
+using Drawer = void (*)(Artifact&, Section&);
+
+constexpr std::pair<std::string_view, Drawer> kDrawers[] = {
+    {"events", DrawEvents},          {"memory", DrawHeap},       {"checkpoint", DrawCheckpoint},
+    {"safetensors", DrawCheckpoint}, {"npz", DrawCheckpoint},    {"snapshot", DrawDataset},
+    {"tfrecord", DrawDataset},       {"jsonl", DrawDataset},     {"graph", DrawModel},
+    {"saved_model", DrawModel},      {"transfer", DrawTransfer},
+};
+
+void DrawAnyKind(Artifact& artifact, const OpColours& colours, Section& section) {
+  if (artifact.kind() == "profile") return DrawProfile(artifact, colours, section);
+  for (const auto& [kind, draw] : kDrawers) {
+    if (kind == artifact.kind()) return draw(artifact, section);
+  }
+  section.AddAll(artifact.Show());
+}
+
+Section SectionOf(Artifact& artifact, std::string title, const OpColours& colours, Form form) {
+  Section section(artifact.kind(), std::move(title), form);
+  At(artifact.path(), "", [&] { DrawAnyKind(artifact, colours, section); });
+  return section;
+}
+
+bool AreTwoOf(Sources sources, std::string_view kind) {
+  return sources.size() == 2 && sources[0]->kind() == kind && sources[1]->kind() == kind;
+}
+
+Html Masthead(const std::vector<Section>& sections) {
+  Html html("<header><h1>tfdig report</h1><nav aria-label='Sections'>");
+  for (size_t i = 0; sections.size() > 1 && i < sections.size(); ++i) {
+    html.Add("<a href='#section{}'>{}</a>", i + 1, sections[i].title());
+  }
+  return html.Add("</nav><button id='theme'>Switch theme</button></header>\n");
+}
+
+}  // namespace
+
+std::vector<Section> DrawSections(Sources sources,
+                                  const std::function<void(Section&)>& after_each) {
+  std::vector<Artifact*> artifacts;
+  for (const ArtifactPtr& source : sources) artifacts.push_back(source.get());
+  const bool compares = AreTwoOf(sources, "profile") || AreTwoOf(sources, "memory");
+  const OpColours colours = ChooseOpColours(artifacts);
+  std::vector<Section> sections;
+  for (Artifact* artifact : artifacts) {
+    const std::string side = !compares ? "" : sections.empty() ? "A: " : "B: ";
+    sections.push_back(SectionOf(*artifact, side + artifact->path(), colours, Form::kFull));
+    after_each(sections.back());
+  }
+  if (!compares) return sections;
+  Section changes("changes", "From A to B", Form::kFull);
+  const auto draw = AreTwoOf(sources, "profile") ? DrawProfileChanges : DrawHeapChanges;
+  draw(*sources[0], *sources[1], changes);
+  sections.insert(sections.begin(), std::move(changes));
+  return sections;
+}
+
+std::string PageHtml(const std::vector<Section>& sections) {
+  std::vector<std::string> titles;
+  Html body = Masthead(sections);
+  body.Add("<main>");
+  for (const Section& section : sections) {
+    titles.push_back(section.title());
+    body.Add("<section id='section{}'>{}</section>\n", titles.size(), section.Finish());
+  }
+  body.Add("</main><div id='tip' role='tooltip' hidden></div>");
+  const Html head(
+      "<meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n"
+      "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; img-src data:; "
+      "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+      "<link rel='icon' href='data:,'><title>{} - tfdig</title>\n",
+      JoinSome(titles, 3));
+  return fmt::format(
+      "<!doctype html>\n<html lang='en'><head>{}<style>{}{}</style></head>\n"
+      "<body class='tfdig'>{}\n<script type='module'>{}</script></body></html>\n",
+      head.text(), SectionStyle(), PageStyle(), body.text(), PageScript());
+}
+
+std::string NotebookHtml(Artifact& artifact) {
+  const Section section =
+      SectionOf(artifact, artifact.path(), ChooseOpColours({&artifact}), Form::kCompact);
+  // The last two classes keep MathJax away from a name with dollar signs.
+  return fmt::format(
+      "<div class='tfdig compact tex2jax_ignore mathjax_ignore'><style>{}</style>{}</div>",
+      SectionStyle(), section.Finish().text());
+}
+
+}  // namespace tfdig::report

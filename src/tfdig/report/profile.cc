@@ -1,0 +1,149 @@
+// The sections of one profile, and of the changes between two.
+#include <algorithm>
+#include <map>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/profile/flags.h"
+#include "tfdig/profile/present.h"
+#include "tfdig/profile/profile_artifact.h"
+#include "tfdig/render/terminal.h"
+#include "tfdig/report/kinds.h"
+#include "tfdig/report/timeline_figure.h"
+
+namespace tfdig::report {
+namespace {
+
+using profile::Group;
+using profile::Key;
+
+constexpr size_t kMostGroups = 1000;
+constexpr size_t kRowsOfRankings = 10;
+
+const profile::Timeline& TimelineOf(Artifact& artifact) {
+  return dynamic_cast<profile::ProfileArtifact&>(artifact).timeline();
+}
+
+// Makes one group of all from the `most`th on.
+void MergeTail(std::vector<Group>& groups, size_t most) {
+  Group rest{fmt::format("({} more)", WithCommas(groups.size() - most + 1))};
+  for (const Group& group : std::span(groups).subspan(most - 1)) {
+    rest.count += group.count;
+    rest.total_ps += group.total_ps;
+    rest.self_ps += group.self_ps;
+    rest.accelerator_ps += group.accelerator_ps;
+    rest.max_ps = std::max(rest.max_ps, group.max_ps);
+    rest.output_bytes = profile::SaturatingAdd(rest.output_bytes, group.output_bytes);
+  }
+  groups.resize(most);
+  groups.back() = std::move(rest);
+}
+
+void AddGroups(const profile::Timeline& timeline, Key key, std::string title, Section& section) {
+  std::vector<Group> groups = timeline.Groups({key});
+  const size_t most = std::min(kMostGroups, section.most_rows());
+  if (groups.size() > most) {
+    if (section.is_full()) {
+      section.Note(fmt::format("The last row of \"{}\" adds up the {} that take least time.", title,
+                               WithCommas(groups.size() - most + 1)));
+    }
+    MergeTail(groups, most);
+  }
+  Table table = profile::GroupTable(groups, key, groups.size());
+  table.title = std::move(title);
+  section.AddTable(std::move(table));
+}
+
+// Two bars, of the members "a_us" and "b_us".
+CellDrawers PairedBars(Table& table) {
+  double longest = 0;
+  for (Value& row : table.rows) {
+    const double a = row["a_us"].number().value_or(0);
+    const double b = row["b_us"].number().value_or(0);
+    longest = std::max({longest, a, b});
+    row.Set("pair", b - a);
+  }
+  table.columns.push_back({"pair", Unit::kPlain, "A above B"});
+  const auto draw = [longest](const Value& row) {
+    return Html("<span class='pair'>{}{}</span>",
+                Meter(Share(row["a_us"].number().value_or(0), longest), "c7"),
+                Meter(Share(row["b_us"].number().value_or(0), longest),
+                      row["pair"].number() > 0 ? "c1" : "c0"));
+  };
+  return {{"pair", draw}};
+}
+
+void AddTotalChanges(Artifact& a, Artifact& b, Section& section) {
+  const Value first = a.Show().data;
+  const Value second = b.Show().data;
+  Facts facts;
+  for (const auto& [label, key] : {std::pair{"wall", "wall_us"},
+                                   {"busy", "busy_us"},
+                                   {"critical path", "critical_path_us"},
+                                   {"events", "events"}}) {
+    if (first[key].is_null() || second[key].is_null()) continue;
+    const Unit unit = std::string_view(key).ends_with("_us") ? Unit::kMicros : Unit::kCount;
+    const double from = first[key].number().value_or(0);
+    const double move = Percent(second[key].number().value_or(0) - from, from);
+    facts.items.push_back(
+        {move == 0 ? label : fmt::format("{}, {:+.1f}%", label, move),
+         fmt::format("{} → {}", FormatValue(first[key], unit), FormatValue(second[key], unit))});
+  }
+  section.Add(facts);
+}
+
+void AddChanges(Artifact& a, Artifact& b, Key key, Section& section) {
+  std::vector<profile::Change> changes = profile::Compare(TimelineOf(a), TimelineOf(b), {key});
+  if (changes.size() > kMostGroups) {
+    section.Note(fmt::format("The {} largest of {} changes by {} are listed.",
+                             WithCommas(kMostGroups), WithCommas(changes.size()), KeyName(key)));
+    changes.resize(kMostGroups);
+  }
+  Findings findings = profile::ChangeFindings(changes, key);
+  if (changes.empty()) return section.AddAll(findings);
+  auto& table = std::get<Table>(findings.view.front());
+  table.title = fmt::format("Changes by {}", KeyName(key));
+  CellDrawers drawers = PairedBars(table);
+  // The text is shown, and the number sorts.
+  for (Value& row : table.rows) row.Set("text", row["change"]).Set("change", row["pair"]);
+  drawers["change"] = [](const Value& row) {
+    return Html("{}", FormatValue(row["text"], Unit::kPlain));
+  };
+  section.AddTable(std::move(table), drawers);
+}
+
+}  // namespace
+
+OpColours ChooseOpColours(const std::vector<Artifact*>& artifacts) {
+  std::map<std::string, double> times;
+  for (Artifact* artifact : artifacts) {
+    if (artifact->kind() != "profile") continue;
+    for (const Group& op : TimelineOf(*artifact).Groups()) times[op.name] += op.self_ps;
+  }
+  OpColours ops;
+  for (const auto& [op, time] : times) ops.push_back(op);
+  std::ranges::stable_sort(ops, std::greater(), [&](const std::string& op) { return times[op]; });
+  ops.resize(std::min(ops.size(), kColours));
+  return ops;
+}
+
+void DrawProfile(Artifact& artifact, const OpColours& colours, Section& section) {
+  const profile::Timeline& timeline = TimelineOf(artifact);
+  const Findings shown = profile::ShowTimeline(timeline, kRowsOfRankings);
+  section.Add(shown.view.front());
+  DrawTimeline(timeline, colours, section);
+  AddGroups(timeline, Key::kOp, "Operations", section);
+  if (!section.is_full()) return;
+  AddGroups(timeline, Key::kNode, "Nodes", section);
+  for (const Block& block : shown.view) {
+    const auto* table = std::get_if<Table>(&block);
+    if (table != nullptr && !table->title.starts_with("Operations")) section.Add(block);
+  }
+}
+
+void DrawProfileChanges(Artifact& a, Artifact& b, Section& section) {
+  AddTotalChanges(a, b, section);
+  AddChanges(a, b, Key::kOp, section);
+  AddChanges(a, b, Key::kNode, section);
+}
+
+}  // namespace tfdig::report

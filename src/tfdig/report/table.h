@@ -1,0 +1,22 @@
+// Tables and figures of Findings, as markup. Numbers keep their raw value in `data-value`.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "tfdig/base/findings.h"
+#include "tfdig/report/html.h"
+
+namespace tfdig::report {
+
+// By column, what to put in a cell instead of its value, which still gives the order.
+using CellDrawers = std::map<std::string, std::function<Html(const Value& row)>>;
+
+// A row whose member "alarm" is set stands out. With `scripted`, it sorts and filters.
+Html TableHtml(const Table& table, const CellDrawers& drawers, bool scripted);
+Html FactsHtml(const Facts& facts);
+// A bar of that share of its cell, in a colour's class.
+Html Meter(double share, std::string_view colour = "c0");
+
+}  // namespace tfdig::report

@@ -1,0 +1,234 @@
+#include "tfdig/report/timeline_figure.h"
+
+#include <algorithm>
+
+#include "tfdig/base/sizes.h"
+#include "tfdig/base/strings.h"
+#include "tfdig/io/codec.h"
+#include "tfdig/profile/step.h"
+#include "tfdig/render/json.h"
+#include "tfdig/report/timeline.h"
+
+namespace tfdig::report {
+namespace {
+
+constexpr size_t kMostSlices = 300'000;
+constexpr size_t kMostPackedBytes = 6 * kMiB;  // base64 adds a third
+constexpr size_t kMostLevels = 20'000;
+constexpr size_t kMostStillSlices = 500;
+constexpr size_t kMostStillLanes = 16;
+
+size_t ColourOf(std::string_view op, const OpColours& colours) {
+  const auto found = std::ranges::find(colours, op);
+  return found == colours.end() ? kColours : found - colours.begin();
+}
+
+// JSON in columns, which compresses well. It holds only the names that slices still have.
+class TimelinePacker {
+ public:
+  explicit TimelinePacker(const TimelineLayout& layout) : layout_(layout) {}
+
+  std::string Pack(const OpColours& colours) && {
+    Value::Array bands;
+    for (const Band& band : layout_.bands) bands.push_back(BandValue(band));
+    Value::Array steps;
+    for (const auto& [number, begin, zero] : layout_.steps) {
+      steps.push_back(Value::Object({{"number", number}, {"begin", begin}, {"zero", zero}}));
+    }
+    const bool any_counted = layout_.records > layout_.uncounted;
+    Value data = Value::Object({{"begin", layout_.begin},
+                                {"end", layout_.end},
+                                {"homeBegin", any_counted ? layout_.counted_begin : layout_.begin},
+                                {"homeEnd", any_counted ? layout_.counted_end : layout_.end}});
+    data.Set("steps", std::move(steps)).Set("bands", std::move(bands));
+    data.Set("memory", MemoryValue());
+    Value::Array coloured;
+    for (const std::string& op : colours) coloured.emplace_back(ops_.Find(op));
+    data.Set("coloured", std::move(coloured));
+    data.Set("nodes", NamesValue(nodes_)).Set("ops", NamesValue(ops_));
+    StringSink packed;
+    const auto compressor = Deflate(packed, DeflateWrapper::kGzip);
+    compressor->Write(ToJson(data));
+    compressor->Finish();
+    return std::move(packed.text);
+  }
+
+ private:
+  static Value NamesValue(const profile::Names& names) {
+    Value::Array list;
+    for (profile::NameId id = 0; id < names.size(); ++id) list.emplace_back(Legible(names[id]));
+    return list;
+  }
+
+  Value BandValue(const Band& band) {
+    Value::Array lanes;
+    for (const Lane& lane : band.lanes) lanes.push_back(LaneValue(lane));
+    Value value = Value::Object({{"device", Legible(band.device)}, {"line", Legible(band.line)}});
+    return std::move(value.Set("lanes", std::move(lanes)));
+  }
+
+  Value LaneValue(const Lane& lane) {
+    Value value;
+    const auto column = [&](std::string_view key, const std::function<int64_t(const Slice&)>& of) {
+      Value::Array numbers;
+      numbers.reserve(lane.size());
+      for (const Slice& slice : lane) numbers.emplace_back(of(slice));
+      value.Set(key, std::move(numbers));
+    };
+    column("gap", [&](const Slice& s) { return s.start - (&s == lane.data() ? 0 : (&s)[-1].end); });
+    column("duration", [](const Slice& s) { return s.end - s.start; });
+    column("node", [&](const Slice& s) { return nodes_.Add(layout_.names[s.node]); });
+    column("op", [&](const Slice& s) { return ops_.Add(layout_.names[s.op]); });
+    column("count", [](const Slice& s) { return s.count; });
+    column("mark", [](const Slice& s) { return static_cast<int>(s.mark); });
+    column("bytes", [](const Slice& s) { return s.output_bytes; });
+    return value;
+  }
+
+  Value MemoryValue() const {
+    Value::Array allocators;
+    for (const Curve& curve : layout_.memory) {
+      Value::Array times;
+      Value::Array levels;
+      double peak = 0;
+      for (const CurvePoint& point : curve.points) {
+        times.emplace_back(point.x);
+        levels.emplace_back(point.y);
+        peak = std::max(peak, point.y);
+      }
+      Value& value = allocators.emplace_back(Value::Object({{"name", Legible(curve.name)}}));
+      value.Set("peak", peak).Set("time", std::move(times)).Set("bytes", std::move(levels));
+    }
+    return allocators;
+  }
+
+  const TimelineLayout& layout_;
+  profile::Names nodes_;
+  profile::Names ops_;
+};
+
+Html TimelineLegend(const TimelineLayout& layout, const OpColours& colours, bool has_path) {
+  std::vector<LegendEntry> legend;
+  for (const std::string& op : colours) {
+    if (layout.names.Find(op) == profile::kNone) continue;
+    legend.push_back({ColourClass(ColourOf(op, colours)), op});
+  }
+  if (colours.size() == kColours) legend.push_back({ColourClass(kColours), "other ops"});
+  if (layout.uncounted > 0) legend.push_back({"uncounted", "not an op"});
+  if (has_path) legend.push_back({"critical", "critical path"});
+  return LegendHtml(legend);
+}
+
+Html ScriptedTimeline(TimelineLayout& layout, const OpColours& colours, bool has_path) {
+  Coarsen(layout, kMostSlices);
+  std::string packed = TimelinePacker(layout).Pack(colours);
+  while (packed.size() > kMostPackedBytes && Coarsen(layout, layout.CountSlices() * 2 / 3)) {
+    packed = TimelinePacker(layout).Pack(colours);
+  }
+  const Html path_switch("<label><input class='path' type='checkbox'> Critical path only</label>");
+  return Html(
+      "<div class='timeline' data-packed='{}'><div class='tools'>"
+      "<input class='find' type='search' placeholder='Find a node or op' "
+      "aria-label='Find a node or op'><output class='found'></output>{}<span class='zooms'>"
+      "<button data-key='-' aria-label='Zoom out'>&minus;</button>"
+      "<button data-key='+' aria-label='Zoom in'>+</button><button data-key='0'>Fit</button>"
+      "</span></div><div class='tracks' tabindex='0' role='group' aria-label='Timeline'>"
+      "<canvas class='ruler'></canvas><div class='lanes' tabindex='-1'><div><canvas></canvas></div>"
+      "</div><div class='levels'><canvas></canvas></div></div>{}"
+      "<p class='chosen' aria-live='polite'></p><p class='hint'>Showing <span "
+      "class='range'></span>."
+      " Drag or <kbd>&larr;</kbd> <kbd>&rarr;</kbd> to pan. <kbd>Ctrl</kbd> and the wheel, a double"
+      " click or <kbd>+</kbd> <kbd>&minus;</kbd> to zoom. <kbd>Enter</kbd> for the next match.</p>"
+      "<noscript>The timeline needs JavaScript.</noscript></div>",
+      Html::Base64(packed), has_path ? path_switch : Html(),
+      TimelineLegend(layout, colours, has_path));
+}
+
+Html StillLane(const TimelineLayout& layout, const Lane& lane, const OpColours& colours) {
+  const auto span = static_cast<double>(layout.end - layout.begin);
+  Html html("<div class='lane'>");
+  for (const Slice& slice : lane) {
+    const std::string more = slice.count > 1 ? fmt::format("and {} more", slice.count - 1) : "";
+    html.Add("<i class='{}{}' style='left:{}%;width:{}%' title='{}'></i>",
+             ColourClass(ColourOf(layout.names[slice.op], colours)),
+             slice.mark == Mark::kCritical ? " critical" : "",
+             Percent(slice.start - layout.begin, span), Percent(slice.end - slice.start, span),
+             Html::Lines({std::string(layout.names[slice.node]), more,
+                          HumanMicros(profile::Micros(slice.end - slice.start))}));
+  }
+  return html.Add("</div>");
+}
+
+void KeepFirstLanes(TimelineLayout& layout, Section& section) {
+  const size_t each = std::max<size_t>(kMostStillLanes / layout.bands.size(), 1);
+  size_t dropped = 0;
+  for (size_t i = 0; i < layout.bands.size(); ++i) {
+    std::vector<Lane>& lanes = layout.bands[i].lanes;
+    const size_t kept = i < kMostStillLanes ? std::min(each, lanes.size()) : 0;
+    dropped += lanes.size() - kept;
+    lanes.resize(kept);
+  }
+  if (dropped > 0)
+    section.Note(fmt::format("`tfdig report` also draws {} that this leaves out.",
+                             Counted(dropped, "lane")));
+}
+
+Html StillTimeline(TimelineLayout& layout, const OpColours& colours, bool has_path) {
+  Coarsen(layout, kMostStillSlices);
+  Html html("<div class='still'>");
+  for (const Band& band : layout.bands) {
+    if (!band.lanes.empty()) html.Add("<p>{} {}</p>", band.device, band.line);
+    for (const Lane& lane : band.lanes) html += StillLane(layout, lane, colours);
+  }
+  return html.Add("<div class='ends'><span>{}</span><span>{}</span></div></div>{}",
+                  HumanMicros(profile::Micros(layout.begin)),
+                  HumanMicros(profile::Micros(layout.end)),
+                  TimelineLegend(layout, colours, has_path));
+}
+
+void NoteTimelineLimits(const TimelineLayout& layout, Section& section) {
+  if (layout.grain > 0) {
+    section.Note(fmt::format(
+        "The timeline merges {} into {}: neighbours shorter than {} are drawn, and found, as the "
+        "longest of them. `--window` shows a part in full. The figures count every event.",
+        Counted(layout.records, "record"), Counted(layout.CountSlices(), "slice"),
+        HumanMicros(profile::Micros(layout.grain))));
+  }
+  if (!section.is_full()) return;
+  const auto is_full = [](const Band& band) { return band.lanes.size() == kMostLanes; };
+  if (std::ranges::any_of(layout.bands, is_full)) {
+    section.Note(
+        fmt::format("Events that would lie below lane {} are merged into it.", kMostLanes));
+  }
+  if (layout.repeats > 0) {
+    section.Note(fmt::format("The timeline leaves out {} of lists that repeat the work of others.",
+                             Counted(layout.repeats, "record")));
+  }
+  if (layout.unplaced > 0) {
+    section.Note(fmt::format("The timeline leaves out {} without a usable time.",
+                             Counted(layout.unplaced, "record")));
+  }
+  if (layout.steps.size() > 1) section.Note("Steps are drawn without the time between them.");
+}
+
+}  // namespace
+
+void DrawTimeline(const profile::Timeline& timeline, const OpColours& colours, Section& section) {
+  TimelineLayout layout = LayOutTimeline(timeline, section.is_full());
+  if (layout.records == 0) return section.Add(Text{"", {"There is no event to draw."}});
+  const bool has_path = timeline.Summarize().format != profile::Format::kXSpace;
+  if (section.is_full()) {
+    for (Curve& curve : layout.memory) {
+      if (!Thin(curve.points, kMostLevels)) continue;
+      section.Note(fmt::format("The memory of {} is thinned to {} points, keeping every peak.",
+                               curve.name, WithCommas(kMostLevels)));
+    }
+  } else {
+    KeepFirstLanes(layout, section);
+  }
+  const auto draw = section.is_full() ? ScriptedTimeline : StillTimeline;
+  section.AddPanel("Timeline", draw(layout, colours, has_path), Width::kWhole);
+  NoteTimelineLimits(layout, section);
+}
+
+}  // namespace tfdig::report
