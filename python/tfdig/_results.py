@@ -21,7 +21,7 @@ class _Printed:
 
 
 class Table(_Printed):
-    """Rows, each a dict, in the plain list `rows`. pyarrow, Polars and DuckDB take it as a table."""
+    """Dicts, in the plain list `rows`. pyarrow, Polars and DuckDB take it as a table."""
 
     # It is no list itself, since pyarrow would take that for a list of columns.
     def __init__(self, rows: Iterable[Any] = (), columns: Iterable[str] = ()) -> None:

@@ -51,10 +51,12 @@ def _convert(column: Any, type_: Any) -> Any:
         return pa.nulls(len(column), type_)
     if _is_list(column.type) and not _is_list(type_):
         column = _only_values(column)
-    if pa.types.is_boolean(_leaf(type_)) and pa.types.is_integer(_leaf(column.type)):
-        if not column.cast(type_).cast(column.type).equals(column):
-            raise pa.ArrowInvalid("a value is neither 0 nor 1")
-    return column.cast(type_)
+    converted = column.cast(type_)
+    # Arrow refuses the other casts of integers that lose something.
+    is_truth = pa.types.is_boolean(_leaf(type_)) and pa.types.is_integer(_leaf(column.type))
+    if is_truth and not converted.cast(column.type).equals(column):
+        raise pa.ArrowInvalid("a value is neither 0 nor 1")
+    return converted
 
 
 def conform(batch: Any, schema: Any, file: str) -> Any:

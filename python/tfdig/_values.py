@@ -66,7 +66,8 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
 
     if not hasattr(ml_dtypes, name):
         raise UnsupportedError(f"this ml_dtypes lacks {name}", way_out="install a later one")
-    return np.dtype(getattr(ml_dtypes, name))
+    scalar: type[np.generic] = getattr(ml_dtypes, name)
+    return np.dtype(scalar)
 
 
 @functools.cache

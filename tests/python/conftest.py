@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,12 +43,6 @@ def run_python():
     return run
 
 
-@pytest.fixture
-def data(fixtures, tmp_path):
-    """A copy of the datasets, to damage."""
-    return shutil.copytree(fixtures / "dataset", tmp_path / "data")
-
-
 @pytest.fixture(scope="session")
 def flip():
     def flip_bit(path, offset):
@@ -64,3 +59,16 @@ def numbered(td, tmp_path):
     path = tmp_path / "numbered.tfrecord"
     td.write_tfrecord(path, ({"id": 1000 + i, "text": f"{i:04}"} for i in range(1000)))
     return path
+
+
+@pytest.fixture(scope="session")
+def recipes(fixtures):
+    """The Python blocks of the manual."""
+    page = (fixtures.parent.parent / "docs/python.md").read_text()
+    return re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def workshop(fixtures, tmp_path, monkeypatch):
+    """A copy of the fixtures as the current folder."""
+    monkeypatch.chdir(shutil.copytree(fixtures, tmp_path / "fixtures"))

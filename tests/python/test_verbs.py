@@ -123,7 +123,8 @@ for name in sys.argv[1].split():
         importlib.import_module(name)
 import pyarrow, tensorflow as tf, tfdig
 ours = pyarrow.table(tfdig.open("dataset/sentences"))["id"].to_pylist()
-assert sorted(ours) == sorted(int(x["id"]) for x in tf.data.Dataset.load("dataset/sentences", compression="SNAPPY"))
+theirs = tf.data.Dataset.load("dataset/sentences", compression="SNAPPY")
+assert sorted(ours) == sorted(int(element["id"]) for element in theirs)
 assert "node" in tfdig.cat("graph/gate.pbtxt")
 assert not tfdig.verify("dataset/flipped.tfrecord")["ok"]
 """
