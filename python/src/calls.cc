@@ -6,6 +6,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/artifact.h"
 #include "tfdig/render/terminal.h"
+#include "tfdig/report/notebook.h"
 #include "tfdig/verbs/flags.h"
 #include "tfdig/verbs/registry.h"
 
@@ -143,6 +144,10 @@ void BindCalls(nb::module_& module) {
   module.def("open", OpenPath);
   nb::class_<Opened>(module, "Opened")
       .def("kind", [](Opened& opened) { return ToText(opened.artifact->kind()); })
+      .def("html",
+           [](Opened& opened) {
+             return AtLength([&] { return report::NotebookHtml(*opened.artifact); });
+           })
       .def("is_dataset", [](Opened& opened) {
         return dynamic_cast<dataset::DatasetArtifact*>(opened.artifact.get()) != nullptr;
       });

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from ._errors import UsageError
+from ._errors import Error, UsageError
 from ._files import Files
 from ._flags import Pairs, flags_of_kinds
 from ._load import core
@@ -96,6 +96,12 @@ class File:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_opened": None, "_cache": {}}
+
+    def _repr_html_(self) -> str | None:
+        try:
+            return self._handle().html()
+        except Error:
+            return None  # a notebook then shows the plain repr
 
     def __repr__(self) -> str:
         return f"<tfdig.{type(self).__name__} {self.kind} {self.path!r}>"

@@ -37,6 +37,17 @@ def test_results_are_the_commands(td, tfdig, fixtures, name):
         assert pa.table(table).num_rows == len(table)
 
 
+@pytest.mark.parametrize("name", [*FILES, "graph/gate.ckpt", "dataset/shapes.tfrecord"])
+def test_a_notebook_draws_what_is_open(td, fixtures, name):
+    html = td.open(fixtures / name)._repr_html_()
+    assert html.startswith("<") and name.rpartition("/")[2] in html and "<script" not in html
+
+
+def test_a_report_goes_to_its_output(td, fixtures, tmp_path):
+    td.report(fixtures / FILES[0], fixtures / FILES[2], output=tmp_path / "page.html")
+    assert "fragmented.dump" in (tmp_path / "page.html").read_text()
+
+
 def test_tables_keep_their_values(td, fixtures):
     rows = td.ls(fixtures / "profile/run_metadata.pb", by="node", top=3)
     assert pa.table(rows).to_pylist() == rows.rows
