@@ -100,6 +100,8 @@ class _Writer(DataSourceArrowWriter):
             os.path.dirname(self._path), f".tfdig-partial-{uuid.uuid4().hex}"
         )
         self._kept()
+        # Not by the tasks, or one that outlived an abort would make it again.
+        os.makedirs(self._stage)
 
     def _kept(self) -> list[str]:
         """The files already there that the result must hold too."""
@@ -123,7 +125,6 @@ class _Writer(DataSourceArrowWriter):
         return [os.path.join(self._path, name) for name in names]
 
     def _new_file(self) -> str:
-        os.makedirs(self._stage, exist_ok=True)
         suffix = ".gz" if self._compression == "gzip" else ""
         return os.path.join(self._stage, uuid.uuid4().hex + suffix)
 

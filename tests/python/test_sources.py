@@ -122,7 +122,7 @@ def test_s3(td, fixtures, monkeypatch, tmp_path):
             "key": "dummy",
             "secret": "dummy",
             "endpoint_url": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
-            "client_kwargs": {"region_name": "us-east-1"},
+            "client_kwargs": {"region_name": "eu-west-1"},
         }
         system = fsspec.filesystem("s3", **options)
         system.mkdir("bucket")

@@ -25,6 +25,8 @@ def spark(td, tmp_path_factory):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
         patch.setenv("PYSPARK_PYTHON", sys.executable)
+        # These jobs are over before an optimizing compiler would pay.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         settings = {
             "spark.master": "local-cluster[2,1,1024]",
             "spark.driver.host": "127.0.0.1",
@@ -62,9 +64,9 @@ def test_a_task_fails_once_and_no_row_is_lost_or_doubled(td, tf, spark, numbered
     size = numbered.stat().st_size // 3
     reader = spark.read.format("tfdig").option("split_size", size).schema("id long, text string")
     frame = reader.load(str(numbered))
-    assert frame.rdd.getNumPartitions() == len(td.open(numbered).splits(size)) >= 3
-    save(frame.filter("id > 0").mapInArrow(fail_once, frame.schema), tmp_path / "out")
+    save(frame.mapInArrow(fail_once, frame.schema), tmp_path / "out")
     files = sorted(map(str, (tmp_path / "out").iterdir()))
+    assert len(files) == len(td.open(numbered).splits(size)) >= 3
     written = [tf.train.Example.FromString(r.numpy()) for r in tf.data.TFRecordDataset(files)]
     assert [e.features.feature["id"].int64_list.value[0] for e in written] == [*range(1000, 2000)]
     assert td.diff(numbered, tmp_path / "out", values=True)["equal"]
