@@ -20,7 +20,9 @@ FILES = [
 
 def test_every_verb_is_a_typed_function(td, tfdig):
     verbs = set(td._verbs.FUNCTIONS)
-    assert verbs == set(re.findall(r"^  ([a-z]+)  ", tfdig("--help").out, re.MULTILINE))
+    assert verbs == set(re.findall(r"^  ([a-z]+) [A-Z]\S* ", tfdig("--help").out, re.MULTILINE)) - {
+        "tfdig"
+    }
     assert verbs <= set(td.__annotations__) & set(td.__all__)
     assert "shards=N" in td.convert.__doc__
 
