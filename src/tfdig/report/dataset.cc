@@ -194,7 +194,7 @@ void DrawDataset(Artifact& artifact, Section& section) {
     AddContent(source, section);
   } catch (const Error& error) {
     // Some datasets can be counted but not decoded, as when they lack --dtypes.
-    if (error.code() != ErrorCode::kUnsupported) throw;
+    if (error.code() != ErrorCode::kUnsupported && error.code() != ErrorCode::kUsage) throw;
     section.Note(fmt::format("The values are not drawn: {}", error.what()));
   }
 }

@@ -43,7 +43,7 @@ Html RequestBesideHole(const Heap& heap) {
   } bars[] = {{"request", heap.request->bytes, "request"},
               {"largest hole", memory::LargestFree(heap), "free hole"},
               {"all holes together", memory::FreeBytes(heap), "free"},
-              {"limit less pool", unclaimed, "free"}};
+              {"not yet in the pool", unclaimed, "free"}};
   if (!bars[2].bytes && !unclaimed) return {};
   uint64_t longest = 0;
   for (const auto& bar : bars) longest = std::max(longest, bar.bytes.value_or(0));
@@ -71,11 +71,11 @@ void AddBins(const Heap& heap, Section& section) {
   }
   Table table{"Bins",
               {{"from", Unit::kBytes, "sizes from"},
-               {"used_chunks", Unit::kCount, "in use"},
-               {"used", Unit::kBytes, "their size"},
+               {"used_chunks", Unit::kCount, "chunks"},
+               {"used", Unit::kBytes, "used"},
                {"free_chunks", Unit::kCount, "holes"},
-               {"free", Unit::kBytes, "their size"},
-               {"all", Unit::kPlain, "both"}}};
+               {"free", Unit::kBytes, "free"},
+               {"all", Unit::kPlain, "used and free"}}};
   for (int i = 0; i < memory::kBinCount && fullest > 0; ++i) {
     const auto& [chunks, bytes] = bins[i];
     const bool has_request = heap.request && memory::BinOf(heap.request->bytes) == i;
@@ -108,7 +108,7 @@ void AddHistory(const Heap& heap, Section& section) {
   if (curve.points.empty()) return;
   const std::string title = "In use over the last " + Counted(curve.points.size(), "action");
   if (Thin(curve.points, kMostHistoryPoints)) {
-    section.Note(fmt::format("The history is thinned to {} points, keeping every peak.",
+    section.Note(fmt::format("The history is thinned to {} points, keeping the extremes.",
                              WithCommas(kMostHistoryPoints)));
   }
   section.AddPanel(title, ChartHtml({curve}, {"action", Unit::kBytes}), Width::kHalf);
@@ -135,7 +135,8 @@ void DrawHeap(Artifact& artifact, Section& section) {
   // The first text is the verdict, and those with a title are drawn above.
   for (const Block& block : std::span(shown.view).subspan(1)) {
     const auto* text = std::get_if<Text>(&block);
-    if (text != nullptr && text->title.empty()) section.Note(Join(text->lines, " "));
+    if (text != nullptr && text->title.empty() && !text->lines.empty())
+      section.Note(Join(text->lines, " "));
     if (std::holds_alternative<Table>(block)) section.Add(block);
   }
   AddHistory(heap, section);

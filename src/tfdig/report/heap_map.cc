@@ -14,6 +14,8 @@ using Chunks = std::span<const Chunk>;
 
 constexpr size_t kMostRegions = 48;
 constexpr double kCellsInRow = 400;
+// The last two colours are those of small chunks and of the request.
+constexpr size_t kOpColoursInMap = kColours - 2;
 
 double BytesIn(Chunks chunks) {
   double bytes = 0;
@@ -66,7 +68,9 @@ class RowFiller {
       html_.Add("<i class='{}' style='left:{}%;width:{}%", look, Percent(filled_, row_bytes_),
                 width);
       if (share_in_use < 1) html_.Add(";--used:{}%", 100 * share_in_use);
-      html_.Add("' title='{}'>{}</i>", tip, width >= 4 ? label : "");
+      const bool has_label = width >= 4 && !label.empty();
+      html_.Add("' title='{}'>{}</i>", tip, has_label ? Html("<span>{}</span>", label) : Html());
+      if (has_label) label = "continued";
       filled_ += part;
       bytes -= part;
     }
@@ -84,10 +88,10 @@ class HeapMapper {
  public:
   HeapMapper(const memory::Heap& heap, size_t rows)
       : heap_(heap),
-        row_bytes_(std::ceil(std::max(BytesIn(heap.chunks), 1.0) / rows)),
+        row_bytes_(std::exp2(std::ceil(std::log2(std::max(BytesIn(heap.chunks) / rows, 1.0))))),
         largest_hole_(LargestHoleOf(heap)) {
     for (const memory::Holding& holding : memory::HoldingsByOp(heap)) {
-      if (ops_.size() < kColours) ops_.push_back(holding.op);
+      if (ops_.size() < kOpColoursInMap) ops_.push_back(holding.op);
     }
   }
 
@@ -117,7 +121,7 @@ class HeapMapper {
     std::vector<LegendEntry> legend;
     for (const std::string& op : ops_) legend.push_back({ColourClass(legend.size()), op});
     if (ops_.empty()) legend.push_back({"c0", "in use"});
-    if (ops_.size() == kColours) legend.push_back({ColourClass(kColours), "other ops"});
+    if (ops_.size() == kOpColoursInMap) legend.push_back({ColourClass(kColours), "other ops"});
     if (merged_ > 0) legend.push_back({"mixed", "small chunks, by share in use"});
     legend.push_back({"free", "free"});
     if (largest_hole_ != nullptr) legend.push_back({"free hole", "largest hole"});
@@ -209,7 +213,7 @@ void DrawHeapMap(const memory::Heap& heap, Section& section) {
     section.AddPanel("The pool, as the log draws it", OccupancyHtml(heap.occupancy), Width::kWhole);
   }
   if (heap.chunks.empty()) return;
-  HeapMapper mapper(heap, section.is_full() ? 6 : 2);
+  HeapMapper mapper(heap, section.is_full() ? 6 : 3);
   const std::vector<Chunks> regions = RegionsToDraw(heap, section);
   Html html("<div class='heap'>");
   for (const Chunks& chunks : regions) {

@@ -136,7 +136,8 @@ void DrawProfile(Artifact& artifact, const OpColours& colours, Section& section)
   AddGroups(timeline, Key::kNode, "Nodes", section);
   for (const Block& block : shown.view) {
     const auto* table = std::get_if<Table>(&block);
-    if (table != nullptr && !table->title.starts_with("Operations")) section.Add(block);
+    if (table == nullptr || table->title.starts_with("Operations")) continue;
+    if (table->title != "Devices" || table->rows.size() > 1) section.Add(block);
   }
 }
 

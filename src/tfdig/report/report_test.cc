@@ -86,7 +86,7 @@ TEST(Squarify, TilesTheWholeInProportion) {
 
 TEST(ScopeTree, FoldsNamesAndSkipsLoneScopes) {
   std::map<std::string, std::string> parents;
-  const std::vector<Scope> tree = ScopeTree({"m/a", "m/a/read", "m/b/c/d", "m/e"}, false);
+  const std::vector<Scope> tree = ScopeTree({"m/a", "m/a/read", "m/b/c/d", "m/e"});
   for (const Scope& scope : tree) {
     if (scope.is_leaf()) parents[scope.label] = tree[scope.parent].path;
   }
@@ -94,10 +94,16 @@ TEST(ScopeTree, FoldsNamesAndSkipsLoneScopes) {
             (decltype(parents){{"a", "m/a"}, {"read", "m/a"}, {"b/c/d", "m"}, {"e", "m"}}));
 }
 
+TEST(ScopeTree, UnfoldsAScopeThatHasNearlyAllTheWeight) {
+  const std::vector<std::string_view> names = {"model/a", "model/b", "step"};
+  EXPECT_EQ(ScopeTree(names)[0].children.size(), 2);
+  EXPECT_EQ(ScopeTree(names, {.weights = {50, 49, 1}})[0].children.size(), 3);
+}
+
 TEST(ScopeTree, CutsAWideScopeIntoRangesAndLosesNoName) {
   std::vector<std::string> names;
   for (int i = 0; i < 1000; ++i) names.push_back(std::to_string(i));
-  const std::vector<Scope> tree = ScopeTree({names.begin(), names.end()}, false, 7);
+  const std::vector<Scope> tree = ScopeTree({names.begin(), names.end()}, {.most_children = 7});
   EXPECT_EQ(std::ranges::count_if(tree, &Scope::is_leaf), 1000);
   for (const Scope& scope : tree) EXPECT_LE(scope.children.size(), 7);
 }

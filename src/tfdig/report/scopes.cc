@@ -8,12 +8,14 @@ namespace tfdig::report {
 namespace {
 
 constexpr size_t kDeepestScope = 32;
+constexpr double kDominantShare = 0.8;
 
 struct Branch {
   std::string_view path;
   size_t item = kNoScope;
   std::vector<size_t> children;
   bool is_range = false;
+  double weight = 0;
 };
 using Branches = std::vector<Branch>;
 
@@ -54,6 +56,30 @@ Branches GrowBranches(const std::vector<std::string_view>& names, bool dots_divi
   return branches;
 }
 
+void WeighBranches(Branches& branches, const std::vector<double>& weights) {
+  for (size_t i = branches.size(); i-- > 0;) {
+    Branch& branch = branches[i];
+    if (branch.item != kNoScope) branch.weight = weights.empty() ? 1 : weights[branch.item];
+    for (const size_t child : branch.children) branch.weight += branches[child].weight;
+  }
+}
+
+// Such a scope would fill the view, and show nothing of what is in it.
+void UnfoldDominant(Branches& branches, size_t scope, size_t most_children) {
+  std::vector<size_t>& children = branches[scope].children;
+  const auto dominates = [&](size_t child) {
+    const Branch& branch = branches[child];
+    return branch.item == kNoScope && branch.weight > kDominantShare * branches[scope].weight &&
+           children.size() + branch.children.size() <= most_children;
+  };
+  while (!branches[scope].is_range) {
+    const auto found = std::ranges::find_if(children, dominates);
+    if (found == children.end()) return;
+    const std::vector<size_t>& inner = branches[*found].children;
+    children.insert(children.erase(found), inner.begin(), inner.end());
+  }
+}
+
 void CutIntoRanges(Branches& branches, size_t scope, size_t most) {
   while (branches[scope].children.size() > most) {
     const std::vector<size_t> all = std::exchange(branches[scope].children, {});
@@ -88,13 +114,14 @@ size_t SkipOnlyChildren(const Branches& branches, size_t branch) {
 
 }  // namespace
 
-std::vector<Scope> ScopeTree(const std::vector<std::string_view>& names, bool dots_divide,
-                             size_t most_children) {
-  Branches branches = GrowBranches(names, dots_divide);
+std::vector<Scope> ScopeTree(const std::vector<std::string_view>& names, const Folding& folding) {
+  Branches branches = GrowBranches(names, folding.dots_divide);
+  WeighBranches(branches, folding.weights);
   std::vector<size_t> sources = {names.size() > 1 ? SkipOnlyChildren(branches, 0) : 0};
   std::vector<Scope> tree = {{.path = std::string(branches[sources[0]].path)}};
   for (size_t i = 0; i < tree.size(); ++i) {
-    CutIntoRanges(branches, sources[i], most_children);
+    UnfoldDominant(branches, sources[i], folding.most_children);
+    CutIntoRanges(branches, sources[i], folding.most_children);
     for (const size_t direct : branches[sources[i]].children) {
       const size_t child = SkipOnlyChildren(branches, direct);
       tree[i].children.push_back(tree.size());

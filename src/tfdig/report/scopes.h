@@ -21,10 +21,15 @@ struct Scope {
   bool is_leaf() const { return item != kNoScope; }
 };
 
+struct Folding {
+  bool dots_divide = false;         // in a name that has no "/"
+  size_t most_children = SIZE_MAX;  // a wider scope is cut into ranges
+  std::vector<double> weights;      // by name; 1 each if there are none
+};
+
 // The root comes first, and parents before their children, which are in the order of the names. A
-// scope with one child gives way to it. One with more than `most_children` is cut into ranges.
-// Scopes end at "/", or with `dots_divide` at "." in a name that has no "/".
-std::vector<Scope> ScopeTree(const std::vector<std::string_view>& names, bool dots_divide,
-                             size_t most_children = SIZE_MAX);
+// scope gives way to its children if it has only one, or nearly all of its parent's weight.
+std::vector<Scope> ScopeTree(const std::vector<std::string_view>& names,
+                             const Folding& folding = {});
 
 }  // namespace tfdig::report

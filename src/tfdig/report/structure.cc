@@ -47,7 +47,7 @@ struct FoldedBody {
       names.push_back(body.vertices[i].name);
       drawn.push_back(i);
     }
-    tree = ScopeTree(names, false, kMostBoxesInView);
+    tree = ScopeTree(names, {.most_children = kMostBoxesInView});
     for (Scope& scope : tree) {
       if (scope.is_leaf()) scope.item = drawn[scope.item];
     }
@@ -78,6 +78,14 @@ struct FoldedBody {
   std::vector<size_t> views;  // by scope
 };
 
+// The end of a path tells most, so a long one loses its first scopes.
+std::string ShortLabel(const std::string& label) {
+  constexpr size_t kRoom = 26;
+  if (label.size() <= kRoom || label.find("…") != label.npos) return label;
+  const size_t cut = std::min(label.find('/', label.size() - kRoom), label.rfind('/'));
+  return cut == label.npos ? label : "…" + label.substr(cut);
+}
+
 struct Box {
   std::string label;
   std::string caption;
@@ -87,7 +95,8 @@ struct Box {
   bool is_scope = false;
 
   double width() const {
-    return std::clamp(24 + std::max(7.6 * label.size(), 6.2 * caption.size()), 72.0, 230.0);
+    return std::clamp(24 + std::max(7.6 * ShortLabel(label).size(), 6.2 * caption.size()), 72.0,
+                      230.0);
   }
 };
 
@@ -97,8 +106,8 @@ Html BoxHtml(const Box& box, Spot spot) {
       "<b>{}</b><small>{}</small></button>",
       kRoleNames[static_cast<int>(box.role)], box.is_scope || box.view != kNoView ? " folded" : "",
       box.is_scope && box.view != kNoView ? 1 : 2, Opens(box.view), spot.x - box.width() / 2,
-      spot.y - GraphLayout::kBoxHeight / 2, box.width(), Html::Lines(box.tip), box.label,
-      box.caption);
+      spot.y - GraphLayout::kBoxHeight / 2, box.width(), Html::Lines(box.tip),
+      ShortLabel(box.label), box.caption);
 }
 
 // Straight through each layer, curved between them, and with an arrow's head.

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "tfdig/base/strings.h"
 #include "tfdig/render/json.h"
 #include "tfdig/render/terminal.h"
 
 namespace tfdig::report {
 namespace {
 
-constexpr size_t kRowsWorthFiltering = 12;
+constexpr size_t kRowsWorthFiltering = 21;
 constexpr size_t kLongestFigure = 24;
 
 Html RawValue(const Value& value) {
@@ -68,7 +69,8 @@ Html TableHtml(const Table& table, const CellDrawers& drawers, bool scripted) {
   if (scripted && table.rows.size() > kRowsWorthFiltering) {
     html.Add(
         "<div class='tools'><input class='filter' type='search' placeholder='Filter rows' "
-        "aria-label='Filter rows'><output></output></div>");
+        "aria-label='Filter rows'><output>{}</output></div>",
+        Counted(table.rows.size(), "row"));
   }
   html.Add("<div class='scroller'><table><thead><tr>");
   for (const ShownColumn& column : columns) html += column.Heading(scripted);

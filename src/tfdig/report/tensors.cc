@@ -68,11 +68,12 @@ void SayWhetherFinite(const std::vector<Measured>& all, Section& section) {
       Text{"NaN or Inf in " + Counted(names.size(), "tensor"), {JoinSome(names)}, Tone::kBad});
 }
 
-void AddTensorTable(const TensorStore& store, std::vector<Measured>& all, Section& section) {
+void AddTensorTable(std::string title, const TensorStore& store, std::vector<Measured>& all,
+                    Section& section) {
   std::ranges::stable_sort(all, std::greater(), [](const Measured& one) {
     return std::pair(one.is_alarming(), one.bytes);
   });
-  Table table{"Tensors",
+  Table table{std::move(title),
               {{"name"},
                {"variable"},
                {"dtype"},
@@ -157,12 +158,14 @@ void DrawTensors(Artifact& artifact, Section& section) {
   for (const TensorInfo* tensor : tensors) {
     all.push_back({tensor, checkpoint::BytesOf(store, *tensor)});
     weights.push_back({std::string(checkpoint::WithoutAttribute(tensor->name)), TypeOf(*tensor),
-                       all.back().bytes});
+                       all.back().bytes,
+                       FormatValue(store.Describe(*tensor)["variable"], Unit::kPlain)});
   }
   if (section.is_full()) MeasureAll(store, all, section);
   SayWhetherFinite(all, section);
-  DrawTreemap("Bytes by scope", weights, section);
-  AddTensorTable(store, all, section);
+  const bool are_constants = artifact.kind() == "graph" || artifact.kind() == "transfer";
+  DrawTreemap(are_constants ? "Bytes of constants, by scope" : "Bytes by scope", weights, section);
+  AddTensorTable(are_constants ? "Constants" : "Tensors", store, all, section);
   if (section.is_full()) AddPartitions(std::move(tensors), section);
 }
 

@@ -220,7 +220,7 @@ void DrawTimeline(const profile::Timeline& timeline, const OpColours& colours, S
   if (section.is_full()) {
     for (Curve& curve : layout.memory) {
       if (!Thin(curve.points, kMostLevels)) continue;
-      section.Note(fmt::format("The memory of {} is thinned to {} points, keeping every peak.",
+      section.Note(fmt::format("The memory of {} is thinned to {} points, keeping the extremes.",
                                curve.name, WithCommas(kMostLevels)));
     }
   } else {

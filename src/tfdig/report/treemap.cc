@@ -25,8 +25,12 @@ class TreemapDrawer {
       : weights_(weights), most_views_(most_views) {
     std::vector<std::string_view> names;
     names.reserve(weights.size());
-    for (const Weight& weight : weights) names.push_back(weight.name);
-    tree_ = ScopeTree(names, true);
+    Folding folding{.dots_divide = true};
+    for (const Weight& weight : weights) {
+      names.push_back(weight.name);
+      folding.weights.push_back(static_cast<double>(weight.bytes));
+    }
+    tree_ = ScopeTree(names, folding);
     bytes_.resize(tree_.size());
     views_.resize(tree_.size(), kNoView);
     for (size_t i = tree_.size(); i-- > 0;) {
@@ -97,13 +101,19 @@ class TreemapDrawer {
   }
 
   std::string LabelOf(const Tile& tile) const {
-    return tile.scope == kNoScope ? WithCommas(tile.count) + " smaller" : tree_[tile.scope].label;
+    if (tile.scope == kNoScope) return WithCommas(tile.count) + " smaller";
+    const Scope& scope = tree_[tile.scope];
+    // Keras keeps its variables in lists, so that their keys end in mere numbers.
+    const bool is_numbered = scope.is_leaf() && ParseInt(Split(scope.label, '/').back());
+    return is_numbered && !weights_[scope.item].alias.empty() ? weights_[scope.item].alias
+                                                              : scope.label;
   }
 
   Html Attributes(const Tile& tile, Rect area) const {
     const bool is_leaf = tile.scope != kNoScope && tree_[tile.scope].is_leaf();
     const Html tip = Html::Lines(
         {tile.scope == kNoScope ? LabelOf(tile) : tree_[tile.scope].path,
+         is_leaf ? weights_[tree_[tile.scope].item].alias : "",
          is_leaf ? weights_[tree_[tile.scope].item].detail : "",
          fmt::format("{}, {:.1f}% of all", SizeOf(tile), Percent(tile.bytes, bytes_[0]))});
     return Html(" style='left:{}%;top:{}%;width:{}%;height:{}%' title='{}'",
@@ -113,7 +123,7 @@ class TreemapDrawer {
 
   Html Caption(const Tile& tile) const {
     if (tile.rect.width < 40 || tile.rect.height < 20) return {};
-    return Html("<span>{} <small>{}</small></span>", LabelOf(tile), SizeOf(tile));
+    return Html("<span>{}<small>({})</small></span>", LabelOf(tile), SizeOf(tile));
   }
 
   Html InnerTiles(const Tile& outer) {
@@ -135,7 +145,7 @@ class TreemapDrawer {
       const Html element = view == kNoView ? Html("div") : Html("button");
       html.Add("<{} class='tile {}'{}{}{}>{}{}</{}>", element,
                ColourClass(is_merged ? kColours : rank++ % kColours), Opens(view),
-               is_merged ? Html() : Html(" data-item='1'"), Attributes(tile, kTreemapArea),
+               is_merged ? Html() : Html(" data-item='2'"), Attributes(tile, kTreemapArea),
                Caption(tile), is_merged ? Html() : InnerTiles(tile), element);
     }
     return html;

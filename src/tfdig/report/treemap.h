@@ -24,6 +24,7 @@ struct Weight {
   std::string name;
   std::string detail;  // shown on hover
   uint64_t bytes = 0;
+  std::string alias;  // a more telling name, if it has one
 };
 
 void DrawTreemap(std::string_view title, const std::vector<Weight>& weights, Section& section);

@@ -27,7 +27,8 @@ function filterRows(table, input) {
     row.hidden = ![...row.cells].some((cell) => cell.textContent.toLowerCase().includes(text));
   }
   const shown = rows.filter((row) => !row.hidden).length;
-  input.nextElementSibling.value = text && `${formatCount(shown)} of ${formatCount(rows.length)}`;
+  const all = `${formatCount(rows.length)} rows`;
+  input.nextElementSibling.value = text ? `${formatCount(shown)} of ${all}` : all;
 }
 
 export function setUpTable(table) {

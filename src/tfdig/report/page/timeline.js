@@ -92,7 +92,8 @@ class Timeline {
     if (event.target !== this.part(".levels canvas") || !allocator) return "";
     const time = this.timeOf(event.offsetX);
     const when = formatInstant(time, this.span / this.width);
-    return `${formatBytes(levelAt(allocator, time))}\n${allocator.name} at ${when}`;
+    const level = levelAt(allocator, time);
+    return `${level === undefined ? "no record yet" : formatBytes(level)}\n${allocator.name} at ${when}`;
   }
 }
 

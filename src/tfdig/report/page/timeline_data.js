@@ -64,9 +64,10 @@ export function sliceAt(data, row, time, slack) {
   return null;
 }
 
+// Nothing before its first record.
 export function levelAt(allocator, time) {
   const next = firstPassing(0, allocator.time.length, (i) => allocator.time[i] > time);
-  return allocator.bytes[next - 1] ?? 0;
+  return allocator.bytes[next - 1];
 }
 
 export function describeSlice(data, { row, i }) {

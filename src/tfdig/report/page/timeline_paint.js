@@ -53,7 +53,9 @@ export function paintRuler(canvas, data, view) {
   paintGrid(pen, data, view, 36);
   const { step, times } = ticksOf(view);
   for (const time of times) {
-    paintText(pen, formatInstant(time, step), view.xOf(time) + 4, 9, view.palette.faint);
+    const [label, left] = [formatInstant(time, step), view.xOf(time) + 4];
+    const fits = left + pen.measureText(label).width < view.width;
+    if (fits) paintText(pen, label, left, 9, view.palette.faint);
   }
   data.steps.forEach(({ number, begin }, i) => {
     const left = Math.max(view.xOf(begin), 0);
@@ -135,7 +137,7 @@ export function paintLanes(frame, data, view, chosen) {
 function paintLevel(pen, view, allocator, bottom, end) {
   const { time, bytes, peak } = allocator;
   let next = firstPassing(0, time.length, (i) => time[i] > view.from);
-  let level = levelAt(allocator, view.from);
+  let level = levelAt(allocator, view.from) ?? 0;
   pen.beginPath();
   pen.moveTo(0, bottom);
   const right = Math.min(view.width, view.xOf(Math.max(end, time.at(-1))) + 1);
