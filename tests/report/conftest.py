@@ -134,7 +134,8 @@ def transfer(tfdig, fixtures, tmp_path):
 
 @pytest.fixture
 def hostile():
-    return "</script><img/onerror=alert(1)/src=x>'\"&amp;"
+    """It has no space or double quote, which would end it in a log."""
+    return "</script><img/onerror=alert(1)/src=x>'&amp;"
 
 
 @pytest.fixture
