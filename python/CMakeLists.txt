@@ -27,6 +27,9 @@ foreach(module IN LISTS modules)
 endforeach()
 
 if(NOT SKBUILD)
+  # As pip does. Compiling them at each import would take longer than all the rest of it.
+  add_custom_command(TARGET tfdig_python POST_BUILD
+                     COMMAND ${Python_EXECUTABLE} -m compileall -q ${package})
   return()
 endif()
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, cast
 
 import numpy as np
-import numpy.typing as npt
 
 from ._errors import NotFoundError, UsageError
 from ._file import File
@@ -71,7 +70,7 @@ class LazyTensor:
         items[at : at + 1] = [slice(None)] * missing
         return items
 
-    def __array__(self, dtype: npt.DTypeLike | None = None, copy: bool | None = None) -> Array:
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.asarray(self._tensors.read_whole([self.name])[0], dtype)
 
     def __repr__(self) -> str:

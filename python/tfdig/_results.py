@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -69,6 +68,8 @@ _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 
 def _column(pa: Any, values: list[Any]) -> Any:
     """Of the first type that holds every value exactly, and failing that as JSON text."""
+    import json
+
     floats = [float(value) if value in _NOT_FINITE else value for value in values]
     whole = all(value is None or type(value) is int for value in values)
     for items, type_ in [(values, None), (values, pa.uint64()) if whole else (floats, None)]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from typing import Any, Protocol, TypeVar
 
@@ -59,6 +58,8 @@ def run(
 
 def _json_values(text: str) -> list[Any]:
     """They are one to a line, except for a lone message, which is indented."""
+    import json
+
     if text.startswith("{\n"):
         return [json.loads(text)]
     return [json.loads(line) for line in text.split("\n") if line]
