@@ -2,6 +2,7 @@
 
 #include "tfdig/artifact/tensor_verbs.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/proto/fields.h"
 
 namespace tfdig {
 
@@ -16,6 +17,12 @@ void Artifact::Cat(const std::optional<std::string>& name, Sink& out) {
   if (whole == nullptr) throw Lacks("cat");
   if (name) throw Usage(fmt::format("{} is one message, which has no part '{}'", path_, *name));
   const bool raw = context_.options.Has("raw");
+  if (!raw) {
+    if (const auto unknown = UnknownFields(*whole); !unknown.empty()) {
+      context_.note(fmt::format("{}: fields that tfdig does not know are not shown: {}", path_,
+                                JoinSome(unknown)));
+    }
+  }
   WriteMessage(*whole,
                raw               ? Encoding::kBinary
                : context_.json() ? Encoding::kJson

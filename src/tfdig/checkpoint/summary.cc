@@ -38,11 +38,12 @@ double ShareOf(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-// Names from PyTorch and JAX are divided by dots.
-std::string TopScope(std::string_view name) {
-  name = WithoutAttribute(name);
-  const size_t end = name.find(name.find('/') != name.npos ? '/' : '.');
-  return end == name.npos || end == 0 ? "(none)" : std::string(name.substr(0, end));
+// Keras 3 keys a model's weights under its optimizer, so a variable's own name tells more.
+std::string TopScope(std::string_view key, const ObjectGraph* graph) {
+  std::string_view name = graph != nullptr ? graph->VariableName(key) : "";
+  if (name.find('/') == name.npos) name = WithoutAttribute(key);
+  // Names from PyTorch are divided by dots.
+  return std::string(name.substr(0, name.find(name.find('/') != name.npos ? '/' : '.', 1)));
 }
 
 Table GroupTable(std::string title, const std::string& key,
@@ -133,7 +134,7 @@ void Summarize(const TensorStore& store, Facts facts, Findings& findings) {
     all.push_back({&tensor, tally});
     total.Add(tally);
     by_dtype[std::string(tensor.dtype->name)].Add(tally);
-    by_scope[TopScope(tensor.name)].Add(tally);
+    by_scope[TopScope(tensor.name, graph)].Add(tally);
     if (graph != nullptr ? optimizer_keys.contains(tensor.name) : HasSlotName(tensor.name, store))
       optimizer.Add(tally);
   }
