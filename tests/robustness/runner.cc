@@ -1,0 +1,89 @@
+#include "runner.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/render/terminal.h"
+#include "tfdig/verbs/flags.h"
+#include "tfdig/verbs/invocation.h"
+#include "tfdig/verbs/registry.h"
+#include "wrapping.h"
+
+namespace tfdig::robustness {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A few bytes can rightly stand for endless output, such as a constant of zeros.
+class BoundedSink final : public Sink {
+ public:
+  void Write(std::string_view data) override {
+    if (text.size() > 4 * kMiB) throw Usage("the test takes no more output");
+    text += data;
+  }
+
+  std::string text;
+};
+
+bool TakesValue(std::string_view verb, std::string_view name) {
+  std::vector<Flag> flags = GeneralFlags();
+  for (const FlagUse& use : FlagUses(*FindVerb(verb))) flags.push_back(use.flag);
+  return std::any_of(flags.begin(), flags.end(),
+                     [name](const Flag& flag) { return flag.name == name && !flag.value.empty(); });
+}
+
+// A snapshot's run folder has a name of its writer's choosing.
+std::string WithRun(std::string path) {
+  const size_t run = path.find("RUN");
+  if (run == path.npos) return path;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path.substr(0, run))) {
+    if (entry.is_directory()) return path.replace(run, 3, entry.path().filename());
+  }
+  return path;
+}
+
+}  // namespace
+
+Runner::Runner(const Scenario& scenario)
+    : scenario_(scenario), previous_folder_(fs::current_path()) {
+  fs::copy(testing::Fixture(scenario.folder), folder_.path(), fs::copy_options::recursive);
+  fs::current_path(folder_.path());
+  for (const std::string_view call : scenario.setup) {
+    if (const Outcome outcome = Call(call); outcome.error) throw Error(*outcome.error);
+  }
+  victim_ = WithRun(std::string(scenario.victim));
+  original_ = ReadUnwrapped(scenario.wrapping, victim_);
+}
+
+Runner::~Runner() { fs::current_path(previous_folder_); }
+
+std::vector<Runner::Outcome> Runner::Run(std::string_view content) {
+  WriteWrapped(scenario_.wrapping, content, victim_);
+  fs::remove_all("out");
+  fs::create_directory("out");
+  std::vector<Outcome> outcomes;
+  for (const std::string_view call : scenario_.calls) outcomes.push_back(Call(call));
+  return outcomes;
+}
+
+Runner::Outcome Runner::Call(std::string_view call) const {
+  const std::vector<std::string_view> words = Split(call, ' ');
+  BoundedSink out;
+  Context context{.verb = std::string(words[0]), .out = &out};
+  context.options.Add("max-item-size", "16MiB");
+  std::vector<std::string> arguments;
+  for (size_t i = 1; i < words.size(); ++i) {
+    if (words[i].starts_with("--") || words[i] == "-o") {
+      const std::string_view name = words[i].substr(words[i].find_first_not_of('-'));
+      context.options.Add(name, TakesValue(words[0], name) ? std::string(words[++i]) : "");
+    } else {
+      arguments.emplace_back(words[i] == "@" ? victim_ : words[i]);
+    }
+  }
+  std::optional<Error> error = testing::ErrorOf(
+      [&] { PrintFindings(RunVerb(context, arguments), {.json = context.json()}, out); });
+  return {std::move(out.text), std::move(error)};
+}
+
+}  // namespace tfdig::robustness

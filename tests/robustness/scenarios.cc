@@ -1,0 +1,178 @@
+#include "scenarios.h"
+
+namespace tfdig::robustness {
+namespace {
+
+using enum Promise;
+using enum Wrapping;
+using Calls = std::vector<std::string_view>;
+
+// In a call, @ stands for the victim, and outputs go to the folder out.
+std::vector<Scenario> CheckpointScenarios() {
+  const Calls v2 = {"cat v2 --raw",   "show v2",         "verify v2",
+                    "stats v2",       "repair v2 out/r", "convert v2 out/c.ckpt --partition .=2@1",
+                    "diff v2 v1.ckpt"};
+  const Calls file = {"cat @ --raw", "show @",         "cat @ --json",
+                      "verify @",    "repair @ out/r", "convert @ out/c.ckpt",
+                      "diff @ v2"};
+  return {
+      {"index", "checkpoint/mixed", {}, "v2.index", v2, kSameOutput},
+      {"index_rows", "checkpoint/mixed", {}, "v2.index", v2, kNothing, kTableBlock},
+      {"data", "checkpoint/mixed", {}, "v2.data-00000-of-00001", v2, kSameOutput},
+      {"variant",
+       "checkpoint/mixed",
+       {},
+       "variant.data-00000-of-00001",
+       {"cat variant --raw", "verify variant"},
+       kSameOutput},
+      {"v1", "checkpoint/mixed", {}, "v1.ckpt", file, kSameOutput},
+      {"v1_rows", "checkpoint/mixed", {}, "v1.ckpt", file, kNothing, kTableBlock},
+      {"state", "checkpoint/keras", {}, "checkpoint", {"show ."}},
+      {"object_graph",
+       "checkpoint/keras",
+       {},
+       "ckpt-2",
+       {"show @", "convert @ out/c.ckpt --drop-optimizer", "convert @ out/w.npz --variable-names",
+        "convert @ ckpt-1 out/m.ckpt --exclude VALUE$ --dry-run"},
+       kNothing,
+       kObjectGraph},
+      {"safetensors", "checkpoint/mixed", {}, "weights.safetensors", file},
+      {"npz", "checkpoint/mixed", {}, "stored.npz", file, kSameOutput},
+      {"npz_deflated", "checkpoint/mixed", {}, "deflated.npz", file, kSameOutput},
+  };
+}
+
+std::vector<Scenario> DatasetScenarios() {
+  const Calls records = {"cat @ --raw",
+                         "ls @",
+                         "cat @ --json",
+                         "verify @",
+                         "stats @",
+                         "repair @ out/r",
+                         "convert @ out/s --to snapshot"};
+  const Calls snapshot = {"cat s --raw",          "show s",   "ls s",
+                          "cat s --json",         "verify s", "repair s out/r",
+                          "convert s out/j.jsonl"};
+  constexpr std::string_view kSmall = "convert shapes.tfrecord r --to tfrecord --limit 4";
+  constexpr std::string_view kSaved = "convert sentences s --to snapshot";
+  constexpr std::string_view kShard = "s/RUN/00000000.shard/00000000.snapshot";
+  constexpr std::string_view kLegacyFile = "s/custom-tfdig/custom/00000000.snapshot";
+  return {
+      {"tfrecord", "dataset", {kSmall}, "r", records, kStartOfOutput},
+      {"tfrecord_gzip",
+       "dataset",
+       {"convert shapes.tfrecord r --to tfrecord --limit 4 --compression gzip"},
+       "r",
+       records,
+       kSameOutput},
+      {"tfrecord_snappy",
+       "dataset",
+       {"convert shapes.tfrecord r --to tfrecord --limit 4 --compression snappy"},
+       "r",
+       records,
+       kSameOutput},
+      {"example", "dataset", {kSmall}, "r", records, kNothing, kRecords},
+      {"snapshot", "dataset", {kSaved}, kShard, snapshot, kSameOutput},
+      {"snapshot_tensors", "dataset", {kSaved}, kShard, snapshot, kNothing, kRecords},
+      {"snapshot_spec", "dataset", {kSaved}, "s/dataset_spec.pb", snapshot},
+      {"snapshot_metadata", "dataset", {kSaved}, "s/snapshot.metadata", snapshot},
+      {"snapshot_v1",
+       "dataset",
+       {"convert sentences s --to snapshot --snapshot-version 1"},
+       kLegacyFile,
+       snapshot},
+      {"snapshot_v1_snappy",
+       "dataset",
+       {"convert sentences s --to snapshot --snapshot-version 1 --compression snappy"},
+       kLegacyFile,
+       snapshot},
+      {"jsonl",
+       "dataset",
+       {},
+       "rows.jsonl",
+       {"cat @ --json", "ls @", "stats @", "convert @ out/r.tfrecord",
+        "convert @ out/s --to snapshot", "convert @ out/w.npz"}},
+      {"dataset_info", "dataset/catalogue", {}, "dataset_info.json", {"show .", "verify ."}},
+  };
+}
+
+std::vector<Scenario> ProfileScenarios() {
+  const Calls profile = {"show @", "ls @ --by scope", "convert @ out/t.json --to trace",
+                         "convert @ out/p --to pprof", "replay @ --limit 4MiB"};
+  const Calls events = {"convert @ - --to csv", "show @", "verify @", "cat @ --json"};
+  constexpr std::string_view kEvents = "logs/train/events.out.tfevents.1700000000.host";
+  return {
+      {"step_stats", "profile", {}, "run_metadata.pb", profile},
+      {"series", "profile", {}, "steps.pb", {"show @", "verify @"}},
+      {"xspace", "memory", {}, "late.xplane.pb", profile},
+      {"events", "profile", {}, kEvents, events, kStartOfOutput},
+      {"event_values", "profile", {}, kEvents, events, kNothing, kRecords},
+  };
+}
+
+std::vector<Scenario> MemoryScenarios() {
+  const Calls heap = {"show @", "ls @", "verify @", "convert @ out/d --to dump",
+                      "diff @ fragmented.dump"};
+  return {
+      {"dump", "memory", {}, "training.dump", heap},
+      {"log", "memory", {}, "training.log", heap},
+      {"allocations",
+       "memory",
+       {},
+       "trace.csv",
+       {"replay @ --limit 8MiB --allow-growth --garbage-collection --dump out/d"}},
+  };
+}
+
+std::vector<Scenario> GraphScenarios() {
+  const Calls graph = {"show @", "verify @", "convert @ out/g.dot",
+                       "lower @ out/t.pb --input x=2,3 --output y", "diff @ gate.pbtxt"};
+  return {
+      {"graph", "graph", {"convert gate.pbtxt g.pb"}, "g.pb", graph},
+      {"graph_text", "graph", {}, "gate.pbtxt", graph},
+      {"meta_graph",
+       "graph",
+       {},
+       "gate.ckpt.meta",
+       {"show @", "freeze @ out/f.pb --output y", "diff @ gate.ckpt", "ls gate.ckpt --variables"}},
+      {"saved_model",
+       "graph",
+       {},
+       "digits/saved_model.pb",
+       {"show digits", "verify digits", "freeze digits out/f.pb",
+        "lower digits out/t.pb --input image=1,8,8,1 --ops ops.csv"}},
+      {"transfer",
+       "graph",
+       {"lower gate.pbtxt t.pb --input x=2,3 --output y"},
+       "t.pb",
+       {"show @", "ls @", "verify @", "convert @ out/g.dot", "convert @ out/w.safetensors"}},
+      {"message_json",
+       "graph",
+       {"convert gate.pbtxt g.json"},
+       "g.json",
+       {"convert @ out/m.pbtxt --type GraphDef", "ls @ --type GraphDef"}},
+      {"message_stream",
+       "message",
+       {},
+       "steps.pb",
+       {"cat @ --type StepStats --delimited --json", "verify @ --type StepStats --delimited"}},
+      // The fuzzer seeds this one with the files of all the others.
+      {"unknown", "message", {}, "part_0.pb", {"show @", "ls @", "verify @"}},
+  };
+}
+
+}  // namespace
+
+const std::vector<Scenario>& AllScenarios() {
+  static const std::vector<Scenario> all = [] {
+    std::vector<Scenario> joined;
+    for (const auto& some : {CheckpointScenarios(), DatasetScenarios(), ProfileScenarios(),
+                             MemoryScenarios(), GraphScenarios()}) {
+      joined.insert(joined.end(), some.begin(), some.end());
+    }
+    return joined;
+  }();
+  return all;
+}
+
+}  // namespace tfdig::robustness
