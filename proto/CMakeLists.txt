@@ -15,7 +15,9 @@ add_custom_command(
 add_library(tfdig_messages STATIC ${sources})
 # Generated files reuse the names of their static tables.
 set_target_properties(tfdig_messages PROPERTIES UNITY_BUILD OFF)
-# Protobuf's library does their parsing without checks, so checking them costs time and finds nothing.
-target_compile_options(tfdig_messages PRIVATE $<$<BOOL:${TFDIG_SANITIZE}>:-fno-sanitize=all>)
+if(TFDIG_SANITIZE)
+  # This code is protoc's, and instrumenting it would take minutes.
+  target_compile_options(tfdig_messages PRIVATE -fno-sanitize=all)
+endif()
 target_include_directories(tfdig_messages SYSTEM PUBLIC ${generated})
 set_property(GLOBAL APPEND PROPERTY TFDIG_LAYERS tfdig_messages)

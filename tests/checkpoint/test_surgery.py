@@ -22,11 +22,11 @@ def test_a_copy_is_what_tensorflow_wrote(tfdig, save, tmp_path):
 def test_a_saver_restores_into_a_third_partitioning(tfdig, tf, samples, tmp_path, load):
     source, target = samples / "partitioned/model.ckpt-100", tmp_path / "w.ckpt"
     tfdig("convert", source, target, "--partition", "^embedding=5@1", "--shards", 3)
-    v1 = tf.compat.v1
+    v1, wanted = tf.compat.v1, load(source)["embedding"]
     with tf.Graph().as_default(), v1.Session() as session:
         table = v1.get_variable("embedding", (100, 16), partitioner=v1.fixed_size_partitioner(7))
         v1.train.Saver().restore(session, str(target))
-        np.testing.assert_array_equal(session.run(table.as_tensor()), load(source)["embedding"])
+        np.testing.assert_array_equal(session.run(table.as_tensor()), wanted)
     with tf.Graph().as_default():
         parts = v1.get_variable("e", (100, 16), partitioner=v1.fixed_size_partitioner(5, axis=1))
         specs = [part._save_slice_info.spec for part in parts]

@@ -30,10 +30,10 @@ std::vector<Scenario> CheckpointScenarios() {
       {"state", "checkpoint/keras", {}, "checkpoint", {"show ."}},
       {"object_graph",
        "checkpoint/keras",
-       {},
+       {"convert ckpt-1 other.ckpt --rename ^=other/"},
        "ckpt-2",
        {"show @", "convert @ out/c.ckpt --drop-optimizer", "convert @ out/w.npz --variable-names",
-        "convert @ ckpt-1 out/m.ckpt --exclude VALUE$ --dry-run"},
+        "convert @ other.ckpt out/m.ckpt"},
        kNothing,
        kObjectGraph},
       {"safetensors", "checkpoint/mixed", {}, "weights.safetensors", file},
@@ -91,7 +91,7 @@ std::vector<Scenario> DatasetScenarios() {
        {},
        "rows.jsonl",
        {"cat @ --json", "ls @", "stats @", "convert @ out/r.tfrecord",
-        "convert @ out/s --to snapshot", "convert @ out/w.npz"}},
+        "convert @ out/s --to snapshot", "convert @ out/w.npz --exclude tags"}},
       {"dataset_info", "dataset/catalogue", {}, "dataset_info.json", {"show .", "verify ."}},
   };
 }

@@ -28,7 +28,7 @@ std::string GeneralHelp() {
       "Usage: tfdig VERB ARGUMENT... [FLAG...]\n"
       "       tfdig PATH                    the same as `tfdig show PATH`\n"
       "       tfdig VERB --help             its flags, with examples\n"
-      "       tfdig --version\n\nVerbs:\n";
+      "       tfdig --completion bash|zsh|fish, tfdig --man, tfdig --version\n\nVerbs:\n";
   for (const Verb& verb : Registry().verbs) {
     text +=
         fmt::format("  {:<28} {}\n", fmt::format("{} {}", verb.name, verb.arguments), verb.summary);

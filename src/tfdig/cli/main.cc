@@ -8,6 +8,7 @@
 
 #include "arguments.h"
 #include "help.h"
+#include "reference.h"
 #include "signals.h"
 #include "status_line.h"
 #include "tfdig/base/strings.h"
@@ -71,6 +72,14 @@ int Run(Words words, Sink& out, StatusLine& status) {
   }
   if (HasWord(words, "--version")) {
     out.Write("tfdig " TFDIG_VERSION "\n");
+    return 0;
+  }
+  if (words.size() == 1 && words[0] == "--man") {
+    out.Write(ManPage());
+    return 0;
+  }
+  if (words[0] == "--completion") {
+    out.Write(CompletionScript(words.size() == 2 ? words[1] : ""));
     return 0;
   }
   Context context{.files = LocalFileSystem(ReadMethod::kMap),

@@ -69,18 +69,18 @@ class FileSource final : public Source {
  private:
   // A window for each read keeps the resident size small, whatever the size of the file.
   Bytes Map(uint64_t offset, size_t n) const {
-    static const uint64_t page = sysconf(_SC_PAGESIZE);
-    const uint64_t lead = offset % page;
-    const size_t length = lead + n;
-    const int populate = n <= 4 * kChunkSize ? MAP_POPULATE : 0;
-    void* start =
-        mmap(nullptr, length, PROT_READ, MAP_SHARED | populate, file_.number(), offset - lead);
+    // Whole huge pages of the file, which the kernel can map in one step each.
+    constexpr uint64_t kHugePage = 2 * kMiB;
+    const uint64_t lead = offset % kHugePage;
+    const size_t length = (lead + n + kHugePage - 1) / kHugePage * kHugePage;
+    void* start = mmap(nullptr, length, PROT_READ, MAP_SHARED, file_.number(), offset - lead);
     if (start == MAP_FAILED) return {};
     Bytes mapped{{static_cast<const char*>(start) + lead, n},
                  std::shared_ptr<void>(start, [length](void* at) { munmap(at, length); })};
     // Past a new end within the last page, a mapping gives zeros and no signal.
     struct stat status {};
     if (fstat(file_.number(), &status) == 0 && !Within(offset, n, status.st_size)) ThrowShrank();
+    madvise(start, length, MADV_SEQUENTIAL);
     return mapped;
   }
 

@@ -1,0 +1,154 @@
+"""What every verb shares: help, errors, exit statuses, pipes and the terminal."""
+
+import os
+import pty
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="module")
+def verbs(tfdig):
+    listed = tfdig("--help").out.split("Verbs:\n")[1].split("\n\n")[0]
+    return [line.split()[0] for line in listed.splitlines()]
+
+
+def test_every_verb_has_examples_that_use_its_own_flags(tfdig, verbs):
+    assert {"show", "convert", "average", "freeze", "replay"} <= set(verbs)
+    for verb in verbs:
+        _, examples, flags = tfdig(verb, "--help").out.split("\n\n", 2)
+        assert f"  tfdig {verb} " in examples
+        for flag in re.findall(r" (--[a-z-]+)", examples):
+            assert f"\n  {flag} " in flags, (verb, flag)
+
+
+def test_the_manual_names_every_flag(tfdig, verbs):
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    flags = {
+        flag for verb in verbs for flag in re.findall(r"\n  (--[a-z-]+)", tfdig(verb, "--help").out)
+    }
+    assert sorted(flag for flag in flags if not re.search(rf"{flag}(?![a-z-])", manual)) == []
+
+
+def test_version(tfdig):
+    version = re.search(r"project\(tfdig VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+    assert tfdig("--version").out == f"tfdig {version}\n"
+
+
+def test_the_man_page_is_clean_roff(tfdig):
+    page = tfdig("--man").stdout
+    done = subprocess.run(
+        ["groff", "-man", "-ww", "-Tascii", "-P-cbou"], input=page, capture_output=True, check=True
+    )
+    assert b"--drop-optimizer" in done.stdout
+    assert not done.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("ver", "verify"), ("convert a --drop-op", "--drop-optimizer"), ("ls --as sn", "snapshot")],
+)
+def test_bash_completes(tfdig, typed, offered):
+    script = f'COMP_WORDS=(tfdig {typed}); COMP_CWORD={len(typed.split())}; _tfdig; echo "${{COMPREPLY[@]}}"'
+    assert (
+        subprocess.check_output(
+            ["bash", "-c", tfdig("--completion", "bash").out + script], text=True
+        )
+        == f"{offered}\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "said"),
+    [
+        (None, 2, "no such file"),
+        (b"", 2, "empty"),
+        (bytes(range(128, 256)) + bytes(9), 2, "--as"),
+        (b"a shopping list\n", 2, "--as"),
+        (b"version https://git-lfs.github.com/spec/v1\n", 1, "Git LFS"),
+    ],
+)
+def test_what_is_no_input_is_named_and_nothing_is_written(tfdig, tmp_path, content, status, said):
+    if content is not None:
+        (tmp_path / "input").write_bytes(content)
+    for words in (["show", "input"], ["convert", "input", "out.npz"]):
+        done = tfdig(*words, exit=status, cwd=tmp_path)
+        assert done.err.startswith("tfdig: input: ")
+        assert said in done.err
+    assert set(os.listdir(tmp_path)) <= {"input"}
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        ("veriffy keras", "did you mean 'verify'"),
+        ("ls keras --jsn", "did you mean '--json'"),
+        ("ls keras --critical-path", "does not apply to the kind checkpoint"),
+        ("convert keras x.npz --partition a=2", "does not apply"),
+        ("convert keras x.csv", "choose with --to among checkpoint, npz, safetensors"),
+        ("diff keras", "takes A B"),
+        ("ls keras --threads many", "--threads takes a whole number"),
+        ("ls keras --select (", "no regular expression"),
+        ("convert mixed/stored.npz mixed/stored.npz --force", "would replace the input"),
+    ],
+)
+def test_wrong_calls(tfdig, fixtures, call, said):
+    assert said in tfdig(*call.split(), exit=2, cwd=fixtures / "checkpoint").err
+
+
+def test_verify_goes_through_every_path(tfdig, fixtures):
+    paths = ["dataset/flipped.tfrecord", "missing", "checkpoint/keras"]
+    results = tfdig.json("verify", *paths, exit=2, cwd=fixtures)["results"]
+    assert [result["ok"] for result in results] == [False, False, True]
+
+
+def test_a_closed_pipe_ends_it_quietly(tfdig, tmp_path):
+    np.savez(tmp_path / "w.npz", w=np.arange(500_000))
+    words = [tfdig.program, "cat", tmp_path / "w.npz"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == -signal.SIGPIPE
+
+
+def test_names_cannot_move_the_cursor(tfdig, tmp_path):
+    np.savez(tmp_path / "w.npz", **{"a\x1b[2J\rb": [np.nan]})
+    for words in (
+        ["show"],
+        ["ls"],
+        ["cat"],
+        ["ls", "--json"],
+        ["stats", "--check-finite"],
+        ["cat", "a\x1b"],
+    ):
+        done = tfdig(words[0], tmp_path / "w.npz", *words[1:], exit=(0, 1, 2))
+        assert not re.search("[\x1b\r]", done.out + done.err), words
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_colour_is_for_terminals(tfdig, fixtures, no_color):
+    ours, theirs = pty.openpty()
+    settings = {"TERM": "xterm", "NO_COLOR": no_color}
+    subprocess.run(
+        [tfdig.program, "verify", fixtures / "checkpoint/keras"],
+        stdout=theirs,
+        env=settings,
+        check=True,
+    )
+    assert (b"\x1b[32m" in os.read(ours, 4096)) == (not no_color)
+    assert "\x1b" not in tfdig("verify", fixtures / "checkpoint/keras").out
+
+
+def test_the_tour_runs(tfdig):
+    tour = subprocess.run(
+        [ROOT / "scripts/tour", tfdig.program], capture_output=True, text=True, check=True
+    )
+    assert "Partitioned" in tour.stdout
+    assert not tour.stderr
