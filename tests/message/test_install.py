@@ -57,3 +57,11 @@ def test_the_example_reads_a_stream(programs, fixtures, tmp_path):
 
 def test_the_manuals_examples_hold(programs):
     subprocess.run([programs / "manual"], check=True)
+
+
+def test_the_example_splits_a_tensor(programs, tfdig, fixtures, tmp_path):
+    source, target = fixtures / "checkpoint/partitioned", tmp_path / "halves"
+    subprocess.run([programs / "split_rows", source, "dense/kernel", target], check=True)
+    (row,) = tfdig.json("ls", target)
+    assert [part["spec"] for part in row["slices"]] == ["16 6 0,8:0,6", "16 6 8,8:0,6"]
+    tfdig("diff", source, target, "--select", "kernel$")
