@@ -1,16 +1,17 @@
 add_library(tfdig_scenarios STATIC scenarios.cc runner.cc wrapping.cc)
 target_link_libraries(tfdig_scenarios PUBLIC tfdig_verbs tfdig_testing tfdig_shared_libraries)
+target_compile_options(tfdig_scenarios PUBLIC ${TFDIG_WARNINGS} -O0)
+
+add_executable(robustness_test robustness_test.cc)
+target_link_libraries(robustness_test PRIVATE tfdig_scenarios GTest::gtest_main)
+# In two halves, for two cores. The timeout is what catches a hang.
+foreach(half 0 1)
+  add_test(NAME robustness_${half} COMMAND robustness_test)
+  set_tests_properties(robustness_${half} PROPERTIES TIMEOUT 1200
+                       ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
+endforeach()
 
 if(TFDIG_SANITIZE MATCHES "fuzzer")
   add_executable(fuzz fuzz.cc)
   target_link_libraries(fuzz PRIVATE tfdig_scenarios -fsanitize=fuzzer)
-else()
-  add_executable(robustness_test robustness_test.cc)
-  target_link_libraries(robustness_test PRIVATE tfdig_scenarios GTest::gtest_main)
-  # In two halves, for two cores. The timeout is what catches a hang.
-  foreach(half 0 1)
-    add_test(NAME robustness_${half} COMMAND robustness_test)
-    set_tests_properties(robustness_${half} PROPERTIES TIMEOUT 1200
-                         ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
-  endforeach()
 endif()

@@ -140,9 +140,10 @@ EncoderFactory ElementPrinter(const Dataset& dataset, const PrintOptions& option
   Schema shown = options.name ? Schema{{whole.fields[whole.Resolve(*options.name, dataset.path())]}}
                               : SelectFields(whole, options.columns, dataset.path());
   RefuseUnfit(shown, dataset.path(), "a tensor", [](const Field&) { return ""; });
-  const auto lists = std::ranges::stable_partition(
-      shown.fields, [](const Field& field) { return field.role != Role::kFeatureList; });
-  const bool is_sequence = !lists.empty();
+  const auto lists =
+      std::stable_partition(shown.fields.begin(), shown.fields.end(),
+                            [](const Field& field) { return field.role != Role::kFeatureList; });
+  const bool is_sequence = lists != shown.fields.end();
   std::vector<ExampleKey> keys;
   for (const Field& field : shown.fields) keys.push_back(KeyOf(field, whole));
   return [&dataset, options, keys, is_sequence,

@@ -132,8 +132,8 @@ class TextWriter {
       std::ranges::sort(entries, ComesFirstInPython);
     } else if (key_type == FieldDescriptor::CPPTYPE_INT64) {
       // Python orders these as unsigned.
-      std::ranges::stable_partition(
-          entries, [](const Message* entry) { return KeyOf(*entry).Signed() >= 0; });
+      std::stable_partition(entries.begin(), entries.end(),
+                            [](const Message* entry) { return KeyOf(*entry).Signed() >= 0; });
     }
     for (const Message* entry : entries) {
       Open(map);
