@@ -103,9 +103,7 @@ Findings RunExtract(Call& call) {
       for (uint64_t n = 0; !rest.empty(); ++n, ++files) {
         const std::string_view value = TakeCanonicalString(rest);
         const std::string part = n == 0 && rest.empty() ? "" : fmt::format("-{}", n);
-        FileSink& file = output.Inside(fmt::format("{:08}{}.{}", row, part, ExtensionOf(value)));
-        file.Write(value);
-        file.Close();
+        output.WriteInside(fmt::format("{:08}{}.{}", row, part, ExtensionOf(value)), value);
         bytes += value.size();
       }
     }

@@ -70,8 +70,11 @@ void AppendEntryJson(std::string& out, const ExampleEntry& entry, bool is_list) 
 }
 
 void AppendHeading(std::string& out, const Row& row) {
-  out += fmt::format("{} {} of {}\n", row.origin->noun, row.index,
-                     Printable(BaseName(row.origin->file)));
+  // The files of a snapshot's shards all have one name, so their folder tells them apart.
+  const std::string& file = row.origin->file;
+  const std::string folder = BaseName(ParentPath(file));
+  const std::string name = JoinPath(folder.ends_with(".shard") ? folder : "", BaseName(file));
+  out += fmt::format("{} {} of {}\n", row.origin->noun, row.index, Printable(name));
 }
 
 // The named values of one row: a JSON object, or for people a line each.

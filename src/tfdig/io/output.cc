@@ -32,6 +32,13 @@ struct LiveStages {
   }
 };
 
+int CreateStaged(const std::string& staged, const std::string& name) {
+  const std::lock_guard lock(LiveStages::Instance().mutex);
+  const int descriptor = open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) throw SystemError(name, "cannot create", errno);
+  return descriptor;
+}
+
 void RemoveTree(const std::string& path) {
   std::error_code ignored;
   fs::remove_all(path, ignored);
@@ -62,6 +69,14 @@ void SyncPath(const std::string& path, const std::string& name) {
   const int error_number = errno;
   if (descriptor >= 0) close(descriptor);
   if (!synced) throw SystemError(name, "cannot sync", error_number);
+}
+
+void SyncTree(const std::string& folder, const std::string& name) {
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, error);
+  for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error))
+    SyncPath(entry->path(), name);
+  if (error) throw SystemError(name, "cannot sync", error.value());
 }
 
 void Rename(const std::string& from, const std::string& to) {
@@ -173,17 +188,22 @@ class Output::State {
   void MakeFolders(const std::string& staged) {
     const std::lock_guard lock(LiveStages::Instance().mutex);
     std::error_code error;
-    if (fs::create_directories(staged, error)) staged_folders_.push_back(staged);
+    fs::create_directories(staged, error);
     if (error) throw SystemError(path, "cannot make a folder", error.value());
   }
 
   FileSink& Create(const std::string& staged, const std::string& name) {
-    const std::lock_guard lock(LiveStages::Instance().mutex);
-    const int descriptor = open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) throw SystemError(name, "cannot create", errno);
-    files_.push_back(std::make_unique<FileSink>(descriptor, name));
+    files_.push_back(std::make_unique<FileSink>(CreateStaged(staged, name), name));
     staged_paths[files_.back().get()] = staged;
     return *files_.back();
+  }
+
+  // Makes the folders on the way, and returns the staged path.
+  std::string StageInside(std::string_view relative) {
+    CheckRelative(relative);
+    std::string staged = JoinPath(staged_folder, relative);
+    if (relative.find('/') != relative.npos) MakeFolders(ParentPath(staged));
+    return staged;
   }
 
   FileSink& Stage(const std::string& final_path) {
@@ -203,12 +223,8 @@ class Output::State {
       if (step.action != Step::kLink) continue;
       const std::string original = std::exchange(step.staged, NewStagedPath());
       LinkOrCopy(original, step.staged, step.final_path);
-      if (sync) SyncPath(step.staged, step.final_path);
     }
-    if (sync) {
-      for (const auto& [file, staged] : staged_paths) SyncPath(staged, path);
-      for (const std::string& staged : staged_folders_) SyncPath(staged, path);
-    }
+    if (sync && !stage_.empty()) SyncTree(stage_, path);
     const std::lock_guard lock(LiveStages::Instance().mutex);
     TakeSteps(sync);
   }
@@ -260,7 +276,6 @@ class Output::State {
   std::string stage_;
   size_t staged_count_ = 0;
   std::vector<std::unique_ptr<FileSink>> files_;
-  std::vector<std::string> staged_folders_;
   bool replaces_ = false;
 };
 
@@ -294,13 +309,16 @@ void Output::MakeFolder() {
 }
 
 FileSink& Output::Inside(std::string_view relative) {
-  CheckRelative(relative);
   MakeFolder();
-  const std::string staged = JoinPath(state_->staged_folder, relative);
-  for (size_t slash = 0; (slash = relative.find('/', slash + 1)) != relative.npos;) {
-    state_->MakeFolders(JoinPath(state_->staged_folder, relative.substr(0, slash)));
-  }
-  return state_->Create(staged, JoinPath(path(), relative));
+  return state_->Create(state_->StageInside(relative), JoinPath(path(), relative));
+}
+
+void Output::WriteInside(std::string_view relative, std::string_view content) {
+  MakeFolder();
+  const std::string name = JoinPath(path(), relative);
+  FileSink file(CreateStaged(state_->StageInside(relative), name), name);
+  file.Write(content);
+  file.Close();
 }
 
 void Output::LinkSibling(FileSink& file, std::string_view name) {

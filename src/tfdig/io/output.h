@@ -39,6 +39,8 @@ class Output {
   void MakeFolder();
   // A file within that folder. `relative` may have folders of its own, but no "..".
   FileSink& Inside(std::string_view relative);
+  // The same in one call. It keeps nothing in memory, so there may be millions.
+  void WriteInside(std::string_view relative, std::string_view content);
 
   // Commit takes its steps in the order in which they were asked for, so ask for an index after its
   // data. These are further steps: giving the file of an earlier Sibling call another name too

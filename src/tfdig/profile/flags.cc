@@ -58,7 +58,7 @@ std::optional<std::string> ValueForSide(const Context& context, std::string_view
 std::vector<Flag> ProfileFlags() {
   constexpr std::string_view kFiltered = "show ls cat stats verify convert diff report";
   return {
-      {"step", "N", "", "one step of a series, from 0", true},
+      {"step", "N", kFiltered, "one step of a series, from 0", true},
       {"tag", "TAG", "", "the profile that an event file stores under this tag", true},
       {"run", "NAME", "", "one run of a log folder", true},
       {"host", "NAME", "", "one host of a profiler's run", true},
