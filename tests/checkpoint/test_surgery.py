@@ -187,6 +187,7 @@ def test_variable_names_fall_back_to_paths(tfdig, tf, tmp_path, load):
         b"a,b\nb,a",
         b'\xef\xbb\xbfOld Name;New Name\r\n\r\n"a";"b"\r\nb ; a\r\n;\r\n',
         "Renames\t\nFROM\tTO\na\tb\nb\ta\n".encode("utf-16"),
+        b"note,new,old\nswapped,b,a\n,a,b\n",
     ],
 )
 def test_a_rename_file_as_people_save_it(tfdig, save, tmp_path, load, table):

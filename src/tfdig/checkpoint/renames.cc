@@ -41,71 +41,81 @@ void UseVariableNames(const Renamed& edits, const Context& context) {
                  JoinSome(unnamed));
 }
 
+// Rows of an old and a new name. Under a header, those may be any two of its columns.
 class RenameFile {
  public:
-  RenameFile(const std::string& path, const Context& context) : path_(path) {
-    CsvReader csv(context.files->OpenStream(path), path);
-    for (std::vector<std::string> cells; csv.Next(cells);) {
+  // `known` has the names of dropped tensors too, so that one file serves with any --select.
+  RenameFile(const std::string& path, const std::set<std::string>& known, const Context& context)
+      : path_(path), known_(known), csv_(context.files->OpenStream(path), path) {
+    for (std::vector<std::string> cells; csv_.Next(cells);) {
+      const bool may_be_heading = renames_.empty() && !columns_ && !known.contains(cells.front());
+      if (may_be_heading && ReadHeader(cells)) continue;
+      if (columns_) {
+        cells.resize(std::max({cells.size(), columns_->first + 1, columns_->second + 1}));
+        cells = {cells[columns_->first], cells[columns_->second]};
+      }
       std::erase(cells, "");
-      rows_.push_back({std::move(cells), csv.place()});
+      if (may_be_heading && cells.size() == 1) {
+        context.note(fmt::format("{}: {}: taken for a title: '{}'", path, csv_.place(), cells[0]));
+      } else {
+        Add(cells);
+      }
     }
+    if (renames_.empty())
+      throw Error(ErrorCode::kUsage,
+                  {.file = path, .cause = "it has no row with an old and a new name"});
   }
 
-  // `known` has the names of dropped tensors too, so that one file serves with any --select.
-  std::map<std::string, std::string> Read(const std::set<std::string>& known,
-                                          const Context& context) const {
-    std::map<std::string, std::string> renames;
-    for (const Row& row : rows_) {
-      const bool is_known = known.contains(row.cells.front());
-      if (renames.empty() && !is_known && (row.cells.size() == 1 || IsHeader(row))) {
-        if (row.cells.size() == 1)
-          context.note(
-              fmt::format("{}: {}: taken for a title: '{}'", path_, row.place, row.cells.front()));
-        continue;
-      }
-      if (row.cells.size() != 2)
-        Refuse(row, fmt::format("it has {}, not an old and a new name",
-                                Counted(row.cells.size(), "cell")));
-      if (!is_known)
-        Refuse(row, fmt::format("no tensor is named '{}'", row.cells[0]),
-               DidYouMean(row.cells[0], {known.begin(), known.end()}));
-      if (renames.try_emplace(row.cells[0], row.cells[1]).first->second != row.cells[1]) {
-        Refuse(row, fmt::format("'{}' already has another new name", row.cells[0]));
-      }
-    }
-    if (renames.empty())
-      throw Error(ErrorCode::kUsage,
-                  {.file = path_, .cause = "it has no row with an old and a new name"});
-    return renames;
-  }
+  const std::map<std::string, std::string>& renames() const { return renames_; }
 
  private:
-  struct Row {
-    std::vector<std::string> cells;
-    std::string place;
-  };
-
-  static bool IsHeader(const Row& row) {
-    static const Pattern old_column(
-        "(?i)^(from|old|source|src|name|key|before|original|current|tensor)([ "
-        "_-]?(name|key|tensor))?$",
+  bool ReadHeader(const std::vector<std::string>& cells) {
+    static const Pattern old_name(
+        "(?i)^(from|old|source|src|name|key|before|original|current)([ _-]?(name|key|tensor))?$",
         "");
-    return old_column.Matches(row.cells.front());
+    static const Pattern new_name(
+        "(?i)^(to|new|target|dst|destination|after|renamed|becomes)([ _-]?(name|key|tensor))?$",
+        "");
+    const auto position = [&](const Pattern& pattern) -> size_t {
+      return std::find_if(cells.begin(), cells.end(),
+                          [&](const std::string& cell) { return pattern.Matches(cell); }) -
+             cells.begin();
+    };
+    if (position(old_name) < cells.size() && position(new_name) < cells.size())
+      columns_ = {position(old_name), position(new_name)};
+    return columns_.has_value();
   }
 
-  [[noreturn]] void Refuse(const Row& row, std::string cause, std::string way_out = "") const {
-    throw Error(ErrorCode::kUsage, {path_, row.place, std::move(cause), std::move(way_out)});
+  void Add(const std::vector<std::string>& cells) {
+    const std::string header_hint =
+        columns_ || !renames_.empty() ? "" : "a header must name its columns old and new";
+    if (cells.size() != 2)
+      Refuse(fmt::format("it has {}, not an old and a new name", Counted(cells.size(), "cell")),
+             header_hint);
+    if (!known_.contains(cells[0])) {
+      const std::string near = DidYouMean(cells[0], {known_.begin(), known_.end()});
+      Refuse(fmt::format("no tensor is named '{}'", cells[0]), near.empty() ? header_hint : near);
+    }
+    if (renames_.try_emplace(cells[0], cells[1]).first->second != cells[1])
+      Refuse(fmt::format("'{}' already has another new name", cells[0]), "");
   }
 
-  std::string path_;
-  std::vector<Row> rows_;
+  [[noreturn]] void Refuse(std::string cause, std::string way_out) const {
+    throw Error(ErrorCode::kUsage, {path_, csv_.place(), std::move(cause), std::move(way_out)});
+  }
+
+  const std::string& path_;
+  const std::set<std::string>& known_;
+  CsvReader csv_;
+  std::optional<std::pair<size_t, size_t>> columns_;
+  std::map<std::string, std::string> renames_;
 };
 
 void UseRenameFile(const std::string& path, const std::vector<Edit>& all, const Renamed& edits,
                    const Context& context) {
   std::set<std::string> known;
   for (const Edit& edit : all) known.insert({edit.result.name, ShortKey(edit.result.name)});
-  const std::map<std::string, std::string> renames = RenameFile(path, context).Read(known, context);
+  const std::map<std::string, std::string> renames = RenameFile(path, known, context).renames();
   for (Edit* edit : edits) {
     std::string& name = edit->result.name;
     if (const auto exact = renames.find(name); exact != renames.end()) {

@@ -119,7 +119,7 @@ int RunAndReport(Words words) {
   } catch (const PipeClosed&) {
     DieBy(SIGPIPE);
   } catch (const Error& error) {
-    return fail(error.what(), error.code() == ErrorCode::kDamaged ? 1 : 2);
+    return fail(error.problem().ToString(), error.code() == ErrorCode::kDamaged ? 1 : 2);
   } catch (const std::bad_alloc&) {
     return fail("out of memory", 2);
   } catch (const std::exception& error) {
