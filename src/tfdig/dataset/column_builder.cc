@@ -67,7 +67,7 @@ ColumnBuilder::ColumnBuilder(const Field& field, size_t rows) : dtype_(*field.dt
   constexpr uint64_t kMostReserved = 8 * kMiB;
   uint64_t count = std::min<uint64_t>(rows, kMostReserved);
   for (const int64_t size : ArrowLevels(field)) {
-    Level& level = levels_.emplace_back(size);
+    Level& level = levels_.emplace_back(Level{size});
     if (size < 0) {
       level.offsets.Reserve((count + 1) * sizeof(int32_t));
       level.offsets.Push(int32_t{0});

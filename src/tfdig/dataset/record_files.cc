@@ -155,13 +155,14 @@ std::vector<NamedSplit> AddNamedSplits(const std::string& folder, const std::str
   std::vector<NamedSplit> splits;
   std::vector<std::string> names;
   for (const auto& [name, lengths] : info.splits) {
-    NamedSplit& split = splits.emplace_back(name, lengths.size());
+    NamedSplit& split = splits.emplace_back(NamedSplit{name, lengths.size()});
     names.push_back(name);
     const ShardName shard{fmt::format("{}-{}.tfrecord", info.name, name), "", std::ssize(lengths)};
     for (int64_t i = 0; i < shard.total; ++i) {
-      split.records = At(path, "", [&] { return CheckedAdd(split.records, lengths[i]); });
+      const uint64_t length = lengths[i];
+      split.records = At(path, "", [&] { return CheckedAdd(split.records, length); });
       if (wanted.empty() || wanted == name) {
-        set.shards.push_back({{JoinPath(folder, BaseName(shard.At(i))), lengths[i]}});
+        set.shards.push_back({{JoinPath(folder, BaseName(shard.At(i))), length}});
       }
     }
   }

@@ -85,7 +85,8 @@ class StackedStore final : public TensorStore {
   StackedStore(std::string path, const Schema& schema)
       : path_(std::move(path)), spool_(schema.fields.size(), 32 * kMiB) {
     for (const Field& field : schema.fields) {
-      TensorInfo& tensor = tensors_.emplace_back(field.name, field.dtype, field.shape.value());
+      TensorInfo& tensor =
+          tensors_.emplace_back(TensorInfo{field.name, field.dtype, field.shape.value()});
       tensor.shape.insert(tensor.shape.begin(), 0);
       row_bytes_.push_back(RowBytes(tensor));
     }
