@@ -9,9 +9,10 @@ using Calls = std::vector<std::string_view>;
 
 // In a call, @ stands for the victim, and outputs go to the folder out.
 std::vector<Scenario> CheckpointScenarios() {
-  const Calls v2 = {"cat v2 --raw",   "show v2",         "verify v2",
-                    "stats v2",       "repair v2 out/r", "convert v2 out/c.ckpt --partition .=2@1",
-                    "diff v2 v1.ckpt"};
+  const Calls v2 = {"cat v2 --raw",    "show v2",
+                    "verify v2",       "stats v2",
+                    "repair v2 out/r", "convert v2 out/c.ckpt --partition .=2@1",
+                    "diff v2 v1.ckpt", "report v2 -o out/r.html"};
   const Calls file = {"cat @ --raw", "show @",         "cat @ --json",
                       "verify @",    "repair @ out/r", "convert @ out/c.ckpt",
                       "diff @ v2"};
@@ -49,10 +50,16 @@ std::vector<Scenario> DatasetScenarios() {
                          "verify @",
                          "stats @",
                          "repair @ out/r",
-                         "convert @ out/s --to snapshot"};
-  const Calls snapshot = {"cat s --raw",          "show s",   "ls s",
-                          "cat s --json",         "verify s", "repair s out/r",
-                          "convert s out/j.jsonl"};
+                         "convert @ out/s --to snapshot",
+                         "report @ -o out/r.html"};
+  const Calls snapshot = {"cat s --raw",
+                          "show s",
+                          "ls s",
+                          "cat s --json",
+                          "verify s",
+                          "repair s out/r",
+                          "convert s out/j.jsonl",
+                          "report s -o out/r.html"};
   constexpr std::string_view kSmall = "convert shapes.tfrecord r --to tfrecord --limit 4";
   constexpr std::string_view kSaved = "convert sentences s --to snapshot";
   constexpr std::string_view kShard = "s/RUN/00000000.shard/00000000.snapshot";
@@ -97,9 +104,14 @@ std::vector<Scenario> DatasetScenarios() {
 }
 
 std::vector<Scenario> ProfileScenarios() {
-  const Calls profile = {"show @", "ls @ --by scope", "convert @ out/t.json --to trace",
-                         "convert @ out/p --to pprof", "replay @ --limit 4MiB"};
-  const Calls events = {"convert @ - --to csv", "show @", "verify @", "cat @ --json"};
+  const Calls profile = {"show @",
+                         "ls @ --by scope",
+                         "convert @ out/t.json --to trace",
+                         "convert @ out/p --to pprof",
+                         "replay @ --limit 4MiB",
+                         "report @ -o out/r.html"};
+  const Calls events = {"convert @ - --to csv", "show @", "verify @", "cat @ --json",
+                        "report @ -o out/r.html"};
   constexpr std::string_view kEvents = "logs/train/events.out.tfevents.1700000000.host";
   return {
       {"step_stats", "profile", {}, "run_metadata.pb", profile},
@@ -111,8 +123,12 @@ std::vector<Scenario> ProfileScenarios() {
 }
 
 std::vector<Scenario> MemoryScenarios() {
-  const Calls heap = {"show @", "ls @", "verify @", "convert @ out/d --to dump",
-                      "diff @ fragmented.dump"};
+  const Calls heap = {"show @",
+                      "ls @",
+                      "verify @",
+                      "convert @ out/d --to dump",
+                      "diff @ fragmented.dump",
+                      "report @ -o out/r.html"};
   return {
       {"dump", "memory", {}, "training.dump", heap},
       {"log", "memory", {}, "training.log", heap},
@@ -125,8 +141,12 @@ std::vector<Scenario> MemoryScenarios() {
 }
 
 std::vector<Scenario> GraphScenarios() {
-  const Calls graph = {"show @", "verify @", "convert @ out/g.dot",
-                       "lower @ out/t.pb --input x=2,3 --output y", "diff @ gate.pbtxt"};
+  const Calls graph = {"show @",
+                       "verify @",
+                       "convert @ out/g.dot",
+                       "lower @ out/t.pb --input x=2,3 --output y",
+                       "diff @ gate.pbtxt",
+                       "report @ -o out/r.html"};
   return {
       {"graph", "graph", {"convert gate.pbtxt g.pb"}, "g.pb", graph},
       {"graph_text", "graph", {}, "gate.pbtxt", graph},
@@ -145,7 +165,8 @@ std::vector<Scenario> GraphScenarios() {
        "graph",
        {"lower gate.pbtxt t.pb --input x=2,3 --output y"},
        "t.pb",
-       {"show @", "ls @", "verify @", "convert @ out/g.dot", "convert @ out/w.safetensors"}},
+       {"show @", "ls @", "verify @", "convert @ out/g.dot", "convert @ out/w.safetensors",
+        "report @ -o out/r.html"}},
       {"message_json",
        "graph",
        {"convert gate.pbtxt g.json"},
