@@ -56,5 +56,13 @@ install(CODE [[
     cmake_path(GET library FILENAME name)
     file(REAL_PATH ${library} real)
     file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/tfdig/libs RENAME ${name})
+    # Its licence goes with it, where the package manager can say which that is.
+    execute_process(COMMAND dpkg-query --search ${real} OUTPUT_VARIABLE owner ERROR_QUIET)
+    string(REGEX MATCH "^[^:]*:" owner "${owner}:")
+    string(REPLACE ":" "" owner ${owner})
+    if(EXISTS /usr/share/doc/${owner}/copyright)
+      file(INSTALL /usr/share/doc/${owner}/copyright DESTINATION ${CMAKE_INSTALL_PREFIX}/tfdig/licenses
+           RENAME ${owner}.txt)
+    endif()
   endforeach()
 ]] COMPONENT python)

@@ -55,7 +55,8 @@ def test_the_man_page_is_clean_roff(tfdig):
     [("ver", "verify"), ("convert a --drop-op", "--drop-optimizer"), ("ls --as sn", "snapshot")],
 )
 def test_bash_completes(tfdig, typed, offered):
-    script = f'COMP_WORDS=(tfdig {typed}); COMP_CWORD={len(typed.split())}; _tfdig; echo "${{COMPREPLY[@]}}"'
+    script = f"COMP_WORDS=(tfdig {typed}); COMP_CWORD={len(typed.split())}; _tfdig; "
+    script += 'echo "${COMPREPLY[@]}"'
     assert (
         subprocess.check_output(
             ["bash", "-c", tfdig("--completion", "bash").out + script], text=True

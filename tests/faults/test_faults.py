@@ -13,15 +13,45 @@ import pytest
 # Each job: a folder of fixtures, a call that makes an earlier output (None: it is there), the call
 # under test, and the output that they share.
 JOBS = {
-    "checkpoint_in_place": ("checkpoint/mixed", None, "convert v2 v2 --to checkpoint --cast float64", "v2"),
-    "checkpoint_resharded": ("checkpoint/mixed", None, "convert v1.ckpt v2 --to checkpoint --cast float64 --shards 2", "v2"),
+    "checkpoint_in_place": (
+        "checkpoint/mixed",
+        None,
+        "convert v2 v2 --to checkpoint --cast float64",
+        "v2",
+    ),
+    "checkpoint_resharded": (
+        "checkpoint/mixed",
+        None,
+        "convert v1.ckpt v2 --to checkpoint --cast float64 --shards 2",
+        "v2",
+    ),
     "checkpoint_new": ("checkpoint/mixed", None, "convert v2 o.ckpt --shards 2", "o.ckpt"),
-    "safetensors": ("checkpoint/mixed", None, "convert stored.npz weights.safetensors --select grid", "weights.safetensors"),
-    "snapshot": ("dataset", "convert rows.jsonl o --to snapshot", "convert sentences o --to snapshot --shards 2", "o"),
-    "tfrecord": ("dataset", "convert sentences o.tfrecord", "convert shapes.tfrecord o.tfrecord --shuffle 1", "o.tfrecord"),
-    "tfrecord_shards": ("dataset", None, "convert shapes.tfrecord o --to tfrecord --shards 2", "o@2"),
+    "safetensors": (
+        "checkpoint/mixed",
+        None,
+        "convert stored.npz weights.safetensors --select grid",
+        "weights.safetensors",
+    ),
+    "snapshot": (
+        "dataset",
+        "convert rows.jsonl o --to snapshot",
+        "convert sentences o --to snapshot --shards 2",
+        "o",
+    ),
+    "tfrecord": (
+        "dataset",
+        "convert sentences o.tfrecord",
+        "convert shapes.tfrecord o.tfrecord --shuffle 1",
+        "o.tfrecord",
+    ),
+    "tfrecord_shards": (
+        "dataset",
+        None,
+        "convert shapes.tfrecord o --to tfrecord --shards 2",
+        "o@2",
+    ),
     "frozen": ("graph", "convert gate.pbtxt o.pb", "freeze digits o.pb", "o.pb"),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="session")

@@ -72,4 +72,5 @@ def test_from_a_wheel(run, pip, tmp_path, fixtures):
     pip("--python", "clean/bin/python", "install", "--no-compile", f"{wheel}[parquet]")
     check_installed(run, tmp_path, fixtures)
     assert list(tmp_path.glob("clean/lib/*/site-packages/tfdig/py.typed"))
+    assert list(tmp_path.glob("clean/lib/*/site-packages/tfdig/licenses/libprotobuf*"))
     assert "Wrote" in run("clean/bin/tfdig", "convert", "rows.tfrecord", "rows.parquet", PATH="")
