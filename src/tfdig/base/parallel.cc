@@ -10,11 +10,26 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 namespace tfdig {
 namespace {
 
 std::atomic<int> requested_threads = 0;
+
+// Whether this thread works for the `next` of a pipeline.
+thread_local bool is_feeding = false;
+
+class Feeding {
+ public:
+  explicit Feeding(bool now) : before_(std::exchange(is_feeding, now)) {}
+  Feeding(const Feeding&) = delete;
+  Feeding& operator=(const Feeding&) = delete;
+  ~Feeding() { is_feeding = before_; }
+
+ private:
+  bool before_;
+};
 
 struct PipelineItem {
   Work work;
@@ -56,7 +71,9 @@ void ParallelFor(size_t count, const std::function<void(size_t)>& work) {
   std::mutex mutex;
   std::exception_ptr error;
   size_t error_index = count;  // the lowest wins, so that the error is the same on every run
+  const bool feeds = is_feeding;
   const auto take_turns = [&](size_t /*worker*/) {
+    const Feeding feeding(feeds);
     for (size_t i = 0; (i = next++) < count;) {
       try {
         work(i);
@@ -68,11 +85,13 @@ void ParallelFor(size_t count, const std::function<void(size_t)>& work) {
       }
     }
   };
-  // Isolated, or a caller that waits here under a lock could steal work that wants the same lock.
-  tbb::this_task_arena::isolate([&] {
+  const auto run = [&] {
     tbb::parallel_for(size_t{0}, std::min<size_t>(count, ThreadCount()), take_turns,
                       tbb::simple_partitioner());
-  });
+  };
+  // Isolated, or a caller that waits here under a lock could steal work that wants the same lock.
+  // But the thread that started a pipeline could then not help to feed it, and would stand idle.
+  feeds ? run() : tbb::this_task_arena::isolate(run);
   if (error) std::rethrow_exception(error);
 }
 
@@ -90,16 +109,19 @@ void OrderedPipeline(const std::function<Work()>& next, size_t in_flight) {
     }
   };
   const auto produce = [&](tbb::flow_control& flow) {
+    const Feeding feeding(true);
     Item item = std::make_shared<PipelineItem>();
     if (!stopping) guarded(*item, [&] { item->work = next(); });
     if (!item->work && !item->error) flow.stop();
     return item;
   };
   const auto process = [&](Item item) {
+    const Feeding feeding(false);
     if (item->work) guarded(*item, [&] { item->finish = item->work(); });
     return item;
   };
   const auto finish = [&](const Item& item) {
+    const Feeding feeding(false);
     if (error) return;
     if (item->finish) guarded(*item, item->finish);
     error = item->error;
