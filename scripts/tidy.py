@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every C++ file of the project.
+"""tidy.py BUILD [WORD...]: runs clang-tidy on every C++ file, or where the path has a WORD.
 
 Most of its time goes into library headers, so it takes the release build's unity files, which parse
 those once for many sources.
@@ -31,7 +31,8 @@ def commands_for_strays(strays: set[Path], build: Path) -> list[dict[str, str]]:
     folders = [ROOT / "include", ROOT / "src"]
     flags = " ".join(f"-I{folder}" for folder in folders) + f" -isystem {build / 'generated'}"
     tensorflow = Path(sysconfig.get_path("purelib"), "tensorflow/include")
-    peer_flags = f"-I{ROOT / 'include'} -isystem {tensorflow}"
+    # With C++20, TensorFlow's headers need a later clang than Debian 12 has.
+    peer_flags = f"-std=c++17 -I{ROOT / 'include'} -isystem {tensorflow}"
     return [
         {
             "directory": str(ROOT),
@@ -56,6 +57,8 @@ def main() -> int:
     database = build / "tidy"
     database.mkdir(exist_ok=True)
     (database / "compile_commands.json").write_text(json.dumps(commands))
+    if words := sys.argv[2:]:
+        commands = [entry for entry in commands if any(word in entry["file"] for word in words)]
 
     def passes(entry: dict[str, str]) -> bool:
         words = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"-p={database}"]

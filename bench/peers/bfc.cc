@@ -14,6 +14,7 @@ constexpr size_t kLimit = size_t{2} << 30;
 constexpr size_t kAlignment = 64;
 
 // Neither allocator touches its memory, so the one region is only an address.
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
 void* Region() { return reinterpret_cast<void*>(uintptr_t{1} << 40); }
 
 struct TheirDevice : tsl::SubAllocator {

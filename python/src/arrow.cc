@@ -62,7 +62,14 @@ struct GuardedStream {
         return EINTR;
       }
     }
-    const auto next = [&] { return inner.get_next(&inner, out); };
+    const auto next = [&] {
+      TakeSwallowedInterrupt();
+      const int status = inner.get_next(&inner, out);
+      // A C stream turns the exception of a file object's read into text.
+      is_interrupted = status != 0 && TakeSwallowedInterrupt();
+      if (is_interrupted) PyErr_SetInterrupt();
+      return is_interrupted ? EINTR : status;
+    };
     if (PyGILState_Check() != 0) return Briefly(next);
     ++Unlocked::count;
     const int status = next();
@@ -73,7 +80,7 @@ struct GuardedStream {
 
 nb::capsule StreamCapsule(ArrowBatches& batches) {
   return NewCapsule<ArrowArrayStream>("arrow_array_stream", [&](ArrowArrayStream* out) {
-    auto state = std::make_unique<GuardedStream>(batches.owner);
+    auto state = std::make_unique<GuardedStream>(GuardedStream{batches.owner});
     ExportStream(std::move(batches.reader), &state->inner);
     out->get_schema = [](ArrowArrayStream* stream, ArrowSchema* schema) {
       ArrowArrayStream& inner = GuardedStream::Of(stream).inner;

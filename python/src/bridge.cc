@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <csignal>
+#include <utility>
 
 #include "tfdig/base/progress.h"
 
@@ -17,6 +18,7 @@ std::atomic<unsigned long> main_thread = 0;
 std::atomic<bool> interrupt_came = false;
 bool is_watched = false;  // only the main thread uses it
 struct sigaction python_action;
+thread_local bool callback_was_interrupted = false;
 
 void OnInterrupt(int signal_number) {
   interrupt_came = true;
@@ -127,7 +129,10 @@ Interruptible::~Interruptible() {
   interrupt_came = false;
 }
 
+bool TakeSwallowedInterrupt() { return std::exchange(callback_was_interrupted, false); }
+
 void ThrowIfOurs(const nb::python_error& error) {
+  if (error.matches(PyExc_KeyboardInterrupt)) callback_was_interrupted = true;
   if (!error.matches(PackageItem("_errors", "Error"))) return;
   const nb::handle raised = error.value();
   throw Error(static_cast<ErrorCode>(nb::cast<int>(raised.attr("_code"))),

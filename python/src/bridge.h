@@ -62,6 +62,8 @@ class Interruptible {
 };
 
 bool OnMainThread();
+// Whether Ctrl-C has struck in Python code that this thread called back, since this was last asked.
+bool TakeSwallowedInterrupt();
 
 template <typename Work>
 auto Briefly(const Work& work) {

@@ -12,14 +12,14 @@ namespace tfdig::checkpoint {
 namespace {
 
 template <TensorFormat kFormat>
-Target TensorTarget(std::vector<std::string_view> extensions) {
+Target TensorTarget(const std::vector<std::string_view>& extensions) {
   const auto write = [](Sources sources, const std::string& destination, Context& context) {
     std::vector<const TensorStore*> stores;
     for (const ArtifactPtr& source : sources) stores.push_back(source->tensors());
     return ConvertTensors(stores, kFormat, destination, context);
   };
   return {.name = FormatName(kFormat),
-          .extensions = std::move(extensions),
+          .extensions = extensions,
           .accepts = [](Artifact& source) { return source.tensors() != nullptr; },
           .write = write,
           .flags = EditFlags(kFormat),

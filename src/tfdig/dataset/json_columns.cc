@@ -67,7 +67,8 @@ void AddCells(const Value& value, const std::string& name, Role role,
               std::vector<JsonCell>& cells) {
   const auto* members = value.get_if<Value::Members>();
   if (!members || IsBase64(value) || IsSparse(value)) return cells.push_back({name, &value, role});
-  for (const auto& [key, member] : *members) AddCells(member, name + "/" + key, role, cells);
+  for (const auto& [key, member] : *members)
+    AddCells(member, std::string(name).append("/").append(key), role, cells);
 }
 
 void AppendJsonLeaf(const Value& value, const DType& dtype, std::string& out) {

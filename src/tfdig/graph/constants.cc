@@ -33,7 +33,7 @@ class ElementStream final : public Stream {
     size_t size = std::min(rest_.size(), kChunkSize);
     if (size > 0 && !dtype_.is_fixed_width())
       size = sizeof(uint64_t) + Load<uint64_t>(rest_.data());
-    const Bytes piece = rest_.Sub(0, size);
+    Bytes piece = rest_.Sub(0, size);
     rest_ = rest_.Sub(size);
     return piece;
   }

@@ -60,7 +60,7 @@ class Extractor {
     for (const int number : cut.kept) wanted.push_back(source_.node(number).name());
     for (const Endpoint& input : cut.inputs) wanted.push_back(input.tensor);
     for (Endpoint& output : cut.outputs) {
-      const std::string direct = inliner.Direct(output.tensor);
+      const std::string& direct = inliner.Direct(output.tensor);
       if (direct != output.tensor) output.tensor = TensorText({direct, 0});
       wanted.push_back(output.tensor);
     }

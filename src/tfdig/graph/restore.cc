@@ -45,6 +45,7 @@ std::optional<Edge> AssignedRestore(const GraphIndex& index, const Origins& orig
 // The functions that have a restore op, or lead to one that has.
 std::unordered_set<const FunctionDef*> RestoringFunctions(const GraphIndex& index) {
   std::vector<const FunctionDef*> pending;
+  pending.reserve(index.size());
   for (int number = 0; number < index.size(); ++number) {
     pending.push_back(index.ops().Callee(index.node(number)));
   }

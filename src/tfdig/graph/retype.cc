@@ -257,7 +257,7 @@ class Retyper {
     const OpCatalog& ops = index_.ops();
     const size_t input_count = index_.data_inputs(number).size();
     const DataType index_type = WrittenAttr(node, "Tindices").type();
-    if (node.op() == "ReadVariableOp") {
+    if (IsOneOf(node.op(), {"ReadVariableOp", "DisableCopyOnRead"})) {
       Become(node, "Identity", {{"T", variable.dtype}});
     } else if (node.op() == "VariableShape") {
       Become(node, "Shape",
@@ -276,8 +276,6 @@ class Retyper {
                IsOneOf(node.op(), {"VarIsInitializedOp", "IsVariableInitialized"})) {
       BecomeScalar(node, tensorflow::DT_BOOL).add_bool_val(true);
       node.set_input(0, "^" + node.input(0).substr(0, node.input(0).find(':')));
-    } else if (node.op() == "DisableCopyOnRead") {
-      Become(node, "Identity", {{"T", variable.dtype}});
     } else {
       return false;
     }

@@ -55,7 +55,7 @@ Match SniffLog(std::string_view text) {
   // Docker's logs are JSON Lines too. With a NUL, it may be a container of some log's text.
   const bool is_docker = text.starts_with(R"({"log":")") && Mentions(text, R"(","stream":"std)");
   if (!is_docker && !HasAllocatorMessage(text)) return Match::kLastResort;
-  return Mentions(text, {"\0", 1}) ? Match::kPlausible : Match::kCertain;
+  return Mentions(text, {"\0", 1}) ? Match::kPlausible : Match::kSpecific;
 }
 
 Match SniffMemory(Input& input, const Options& /*options*/) {

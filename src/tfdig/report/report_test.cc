@@ -51,7 +51,7 @@ TEST(Histogram, TakesTheWidestRangeAndGivesIntegersABinEach) {
   Histogram wide;
   wide.Add(std::vector{0.0, 5e-324}, false);
   wide.Add(std::vector{-1.7e308, 1.7e308, -1e-300}, false);
-  EXPECT_EQ(std::accumulate(wide.counts().begin(), wide.counts().end(), 0), 5);
+  EXPECT_EQ(std::accumulate(wide.counts().begin(), wide.counts().end(), uint64_t{0}), 5U);
   Histogram labels;
   labels.Add(std::vector{3.0, 5.0, 5.0}, true);
   EXPECT_TRUE(std::ranges::equal(labels.counts(), std::vector<uint64_t>{1, 0, 2}));
@@ -102,6 +102,7 @@ TEST(ScopeTree, UnfoldsAScopeThatHasNearlyAllTheWeight) {
 
 TEST(ScopeTree, CutsAWideScopeIntoRangesAndLosesNoName) {
   std::vector<std::string> names;
+  names.reserve(1000);
   for (int i = 0; i < 1000; ++i) names.push_back(std::to_string(i));
   const std::vector<Scope> tree = ScopeTree({names.begin(), names.end()}, {.most_children = 7});
   EXPECT_EQ(std::ranges::count_if(tree, &Scope::is_leaf), 1000);

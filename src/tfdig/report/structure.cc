@@ -245,6 +245,7 @@ class StructureDrawer {
     std::vector<double> widths;
     std::ranges::transform(boxes, std::back_inserter(widths), &Box::width);
     std::vector<Link> links;
+    links.reserve(is_control.size());
     for (const auto& entry : is_control) links.push_back(entry.first);
     const GraphLayout layout = LayOutGraph(widths, links);
     Html data;
