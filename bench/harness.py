@@ -11,7 +11,7 @@ from pathlib import Path
 
 # Jobs run in the data folder, and write here. It is emptied before every timed run.
 OUT = Path("out")
-RUNS = 5
+RUNS = 3
 
 Action = Callable[[], object]
 
