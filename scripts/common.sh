@@ -9,7 +9,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build protobuf-compiler libprotobuf-dev libproto
   nlohmann-json3-dev)
 TEST_PACKAGES=(ccache libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-dev
   python3-venv graphviz time git ca-certificates groff-base)
-EXTENDED_PACKAGES=(default-jdk-headless maven chromium golang-go nodejs npm patchelf)
+EXTENDED_PACKAGES=(default-jdk-headless maven chromium golang-go nodejs npm)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck nodejs npm)
 

@@ -75,6 +75,9 @@ def test_each_kind_agrees_with_show_sorts_and_fits(kind, open_page, tfdig, fixtu
 
     for width in (400, 1920):
         page.set_viewport_size({"width": width, "height": 900})
+        # The canvas follows the window a frame or two later.
+        for _ in range(3):
+            page.evaluate("new Promise(requestAnimationFrame)")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 

@@ -4,6 +4,12 @@ target_compile_options(tfdig_scenarios PUBLIC ${TFDIG_WARNINGS} -O0)
 
 add_executable(robustness_test robustness_test.cc)
 target_link_libraries(robustness_test PRIVATE tfdig_scenarios GTest::gtest_main)
+# The sanitizers make a trial some twenty times as slow.
+if(TFDIG_SANITIZE)
+  target_compile_definitions(robustness_test PRIVATE TFDIG_TRIALS_EACH=40)
+else()
+  target_compile_definitions(robustness_test PRIVATE TFDIG_TRIALS_EACH=150)
+endif()
 # In two halves, for two cores. The timeout is what catches a hang.
 foreach(half 0 1)
   add_test(NAME robustness_${half} COMMAND robustness_test)

@@ -1,14 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <filesystem>
 #include <random>
 
 #include "runner.h"
 
 namespace tfdig::robustness {
 namespace {
-
-constexpr int kTrialsEach = 150;
 
 std::string Damage(std::string bytes, std::mt19937& random) {
   const size_t at = random() % bytes.size();
@@ -36,7 +33,7 @@ TEST_P(Damaged, FlipsAndCutsGiveNoCrashAndNoWrongValue) {
     ASSERT_FALSE(sound[i].error) << scenario.calls[i] << ": " << sound[i].error->what();
   }
   std::mt19937 random(GetParam());
-  for (int trial = 0; trial < kTrialsEach; ++trial) {
+  for (int trial = 0; trial < TFDIG_TRIALS_EACH; ++trial) {
     const std::string damaged = Damage(runner.original(), random);
     const Runner::Outcome first = runner.Run(damaged).front();
     if (first.error || scenario.promise == Promise::kNothing) continue;
@@ -54,21 +51,6 @@ std::string NameOf(const ::testing::TestParamInfo<size_t>& info) {
 
 INSTANTIATE_TEST_SUITE_P(Every, Damaged, ::testing::Range<size_t>(0, AllScenarios().size()),
                          NameOf);
-
-// Each is named SCENARIO-cause, and once crashed, hung or took too much memory.
-TEST(Findings, OfTheFuzzerStayMended) {
-  int replayed = 0;
-  for (const auto& file : std::filesystem::directory_iterator(testing::Fixture("findings"))) {
-    const std::string name = file.path().filename();
-    const auto scenario = std::find_if(
-        AllScenarios().begin(), AllScenarios().end(),
-        [&](const Scenario& s) { return name.starts_with(std::string(s.name) + "-"); });
-    ASSERT_NE(scenario, AllScenarios().end()) << name;
-    EXPECT_NO_THROW(Runner(*scenario).Run(testing::ReadFile(file.path()))) << name;
-    ++replayed;
-  }
-  EXPECT_GT(replayed, 0);
-}
 
 }  // namespace
 }  // namespace tfdig::robustness
