@@ -60,7 +60,15 @@ class BlockPool {
 };
 
 char* AllocateBlock(size_t size) {
-  void* memory = std::malloc(std::max<size_t>(size, 1));
+  // malloc starts a large block 16 bytes into a page, and some AMD processors copy whole pages to
+  // there four times as slowly.
+  constexpr size_t kPage = 4 * kKiB;
+  void* memory = nullptr;
+  if (size < BlockPool::kSmallest) {
+    memory = std::malloc(std::max<size_t>(size, 1));
+  } else if (posix_memalign(&memory, kPage, size) != 0) {
+    memory = nullptr;
+  }
   if (memory == nullptr) throw std::bad_alloc();
   return static_cast<char*>(memory);
 }

@@ -27,6 +27,7 @@ class GrowingBuffer {
     const size_t n = data.size();
     if (n == 0) return;
     char* to = Extend(n);
+    FetchAhead();
     // Two words that may overlap, as short values are common and a call costs more than they do.
     const auto copy = [&]<typename Word>(Word) {
       Store(to, Load<Word>(data.data()));
@@ -41,12 +42,15 @@ class GrowingBuffer {
   template <typename T>
   void Push(T value) {
     Store(Extend(sizeof value), value);
+    FetchAhead();
   }
   // Never a null pointer, which some of Arrow's readers refuse.
   Bytes Finish();
 
  private:
   void Grow(size_t more);
+  // A row writes to a hundred of these in turn, which is more than the processor follows itself.
+  void FetchAhead() const { __builtin_prefetch(end_ + 64, 1); }
 
   char* end_ = nullptr;
   char* limit_ = nullptr;
