@@ -61,7 +61,7 @@ class BlockPool {
 
 char* AllocateBlock(size_t size) {
   // malloc starts a large block 16 bytes into a page, and some AMD processors copy whole pages to
-  // there four times as slowly.
+  // there three times as slowly.
   constexpr size_t kPage = 4 * kKiB;
   void* memory = nullptr;
   if (size < BlockPool::kSmallest) {
