@@ -4,6 +4,8 @@ target_compile_options(tfdig_scenarios PUBLIC ${TFDIG_WARNINGS} -O0)
 
 add_executable(robustness_test robustness_test.cc)
 target_link_libraries(robustness_test PRIVATE tfdig_scenarios GTest::gtest_main)
+target_compile_definitions(robustness_test PRIVATE
+                           TFDIG_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
 # The sanitizers make a trial some twenty times as slow.
 if(TFDIG_SANITIZE)
   target_compile_definitions(robustness_test PRIVATE TFDIG_TRIALS_EACH=40)
@@ -18,6 +20,8 @@ foreach(half 0 1)
 endforeach()
 
 if(TFDIG_SANITIZE MATCHES "fuzzer")
+  # Coverage of the harness would only slow the fuzzer.
+  target_compile_options(tfdig_scenarios PUBLIC -fno-sanitize=fuzzer-no-link)
   add_executable(fuzz fuzz.cc)
   target_link_libraries(fuzz PRIVATE tfdig_scenarios -fsanitize=fuzzer)
 endif()

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <random>
 
 #include "runner.h"
@@ -42,6 +43,17 @@ TEST_P(Damaged, FlipsAndCutsGiveNoCrashAndNoWrongValue) {
     ASSERT_TRUE(may_be_short ? sound.front().printed.starts_with(first.printed)
                              : sound.front().printed == first.printed)
         << "trial " << trial;
+  }
+}
+
+// Under the sanitizers these fail as they did when they were found.
+TEST_P(Damaged, WhatTheFuzzerFoundGivesAnAnswerOrAnError) {
+  const auto folder = std::filesystem::path(TFDIG_FINDINGS) / scenario.parser;
+  if (!exists(folder)) GTEST_SKIP() << "it found nothing in this parser";
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    SCOPED_TRACE(file.path());
+    // The first byte only chose the fuzzer's call.
+    EXPECT_NO_THROW(runner.Run(testing::ReadFile(file.path()).substr(1)));
   }
 }
 

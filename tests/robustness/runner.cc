@@ -26,6 +26,17 @@ class BoundedSink final : public Sink {
   std::string text;
 };
 
+class InFolder {
+ public:
+  explicit InFolder(const std::string& folder) { fs::current_path(folder); }
+  InFolder(const InFolder&) = delete;
+  InFolder& operator=(const InFolder&) = delete;
+  ~InFolder() { fs::current_path(previous_); }
+
+ private:
+  fs::path previous_ = fs::current_path();
+};
+
 bool TakesValue(std::string_view verb, std::string_view name) {
   std::vector<Flag> flags = GeneralFlags();
   for (const FlagUse& use : FlagUses(*FindVerb(verb))) flags.push_back(use.flag);
@@ -45,10 +56,9 @@ std::string WithRun(std::string path) {
 
 }  // namespace
 
-Runner::Runner(const Scenario& scenario)
-    : scenario_(scenario), previous_folder_(fs::current_path()) {
+Runner::Runner(const Scenario& scenario) : scenario_(scenario) {
   fs::copy(testing::Fixture(scenario.folder), folder_.path(), fs::copy_options::recursive);
-  fs::current_path(folder_.path());
+  const InFolder here(folder_.path());
   for (const std::string_view call : scenario.setup) {
     if (const Outcome outcome = Call(call); outcome.error) throw Error(*outcome.error);
   }
@@ -56,14 +66,14 @@ Runner::Runner(const Scenario& scenario)
   original_ = ReadUnwrapped(scenario.wrapping, victim_);
 }
 
-Runner::~Runner() { fs::current_path(previous_folder_); }
-
-std::vector<Runner::Outcome> Runner::Run(std::string_view content) {
+std::vector<Runner::Outcome> Runner::Run(std::string_view content,
+                                         std::span<const std::string_view> calls) {
+  const InFolder here(folder_.path());
   WriteWrapped(scenario_.wrapping, content, victim_);
   fs::remove_all("out");
   fs::create_directory("out");
   std::vector<Outcome> outcomes;
-  for (const std::string_view call : scenario_.calls) outcomes.push_back(Call(call));
+  for (const std::string_view call : calls) outcomes.push_back(Call(call));
   return outcomes;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,14 +11,11 @@
 
 namespace tfdig::robustness {
 
-// It changes the current folder, so only one may live at a time.
 class Runner {
  public:
   explicit Runner(const Scenario& scenario);
-  Runner(const Runner&) = delete;
-  Runner& operator=(const Runner&) = delete;
-  ~Runner();
 
+  const Scenario& scenario() const { return scenario_; }
   const std::string& original() const { return original_; }
 
   // Makes every call with `content` in the victim, and returns what each printed, or else its
@@ -26,14 +24,14 @@ class Runner {
     std::string printed;
     std::optional<Error> error;
   };
-  std::vector<Outcome> Run(std::string_view content);
+  std::vector<Outcome> Run(std::string_view content) { return Run(content, scenario_.calls); }
+  std::vector<Outcome> Run(std::string_view content, std::span<const std::string_view> calls);
 
  private:
   Outcome Call(std::string_view call) const;
 
   const Scenario& scenario_;
   testing::TempFolder folder_;
-  std::string previous_folder_;
   std::string victim_;
   std::string original_;
 };

@@ -19,6 +19,7 @@ enum class Promise {
 };
 
 struct Scenario {
+  std::string_view parser;  // scenarios that share one are fuzzed together
   std::string_view name;
   // Calls run in a copy of this folder of fixtures. Words are divided by spaces.
   std::string_view folder;
