@@ -89,12 +89,12 @@ struct LiveTensor {
   std::string node;   // that allocated it
   std::string dtype;  // empty if the profile does not say, as for scratch space
   std::optional<std::vector<int64_t>> shape;
-  int64_t bytes = 0;
+  int64_t size_bytes = 0;
 };
 
 struct Peak {
   std::string allocator;
-  int64_t bytes = 0;
+  int64_t size_bytes = 0;
   size_t step = 0;
   int64_t at_ps = 0;
   std::vector<LiveTensor> live;  // largest first, without those older than the profile

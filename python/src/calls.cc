@@ -141,6 +141,8 @@ void BindCalls(nb::module_& module) {
   module.def("printable", [](const std::string& text) { return Printable(text); });
   module.def("set_threads", SetThreadCount);
   module.def("set_max_item_size", SetMaxItemSize);
+  module.def("set_max_header_size", SetMaxHeaderSize);
+  module.def("set_max_nesting", SetMaxNesting);
   module.def("open", OpenPath);
   nb::class_<Opened>(module, "Opened")
       .def("kind", [](Opened& opened) { return ToText(opened.artifact->kind()); })

@@ -90,6 +90,10 @@ class RoutedFileSystem final : public FileSystem {
     return names;
   }
 
+  std::string Resolve(const std::string& path) const override {
+    return IsLocal(path) ? local_->Resolve(path) : path;
+  }
+
  private:
   bool IsLocal(const std::string& path) const {
     return std::ranges::none_of(prefixes_,

@@ -78,7 +78,7 @@ class Spooler {
     return path.empty() ? name : path + "/" + name;
   }
   static void CheckDepth(int depth) {
-    if (depth > kMaxNesting) throw Usage("it is nested too deeply");
+    if (depth > MaxNesting()) throw Usage("it is nested too deeply");
   }
 
   void ToCell(nb::handle value, dataset::Cell& cell) {

@@ -14,7 +14,7 @@ from ._load import core
 Pairs = list[tuple[str, str]]
 
 # These hold for the whole process, so a call does not take them.
-LIMITS = ("threads", "max-item-size")
+LIMITS = ("threads", "max-item-size", "max-header-size", "max-nesting")
 _KEYWORDS = {"as": "kind", "o": "output"}
 
 

@@ -88,15 +88,26 @@ def open(
     return (Checkpoint if found in _TENSOR_KINDS else File)(address, opened)
 
 
-def set_limits(*, threads: int | None = None, max_item_size: int | None = None) -> None:
+def set_limits(
+    *,
+    threads: int | None = None,
+    max_item_size: int | None = None,
+    max_header_size: int | None = None,
+    max_nesting: int | None = None,
+) -> None:
     """Sets limits for the whole process. What is not given stays as it is.
 
     `threads` is how many cores to use, or 0 for all. `max_item_size` is how many bytes one record,
-    block or constant may take, 512 MiB at first.
+    block or constant may take, 512 MiB at first, and `max_header_size` the same for a header or
+    index, 100 MB at first. `max_nesting` is how deep messages and calls may go, 100 at first.
     """
-    if min(threads or 0, max_item_size or 0) < 0:
+    if min(threads or 0, max_item_size or 0, max_header_size or 0) < 0:
         raise UsageError("a limit cannot be negative")
     if threads is not None:
         core.set_threads(threads)
     if max_item_size is not None:
         core.set_max_item_size(max_item_size)
+    if max_header_size is not None:
+        core.set_max_header_size(max_header_size)
+    if max_nesting is not None:
+        core.set_max_nesting(max_nesting)

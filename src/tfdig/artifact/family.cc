@@ -1,6 +1,10 @@
 #include "tfdig/artifact/family.h"
 
+#include "tfdig/base/strings.h"
+
 namespace tfdig {
+
+bool Verb::Takes(std::string_view kind) const { return kinds.empty() || HasWord(kinds, kind); }
 
 std::vector<Flag> OutputFlags() {
   return {{"force", "", "", "replace an existing output"},

@@ -72,6 +72,9 @@ struct Verb {
   std::vector<std::string_view> examples;
   Findings (*run)(Call& call);
   std::vector<Flag> flags;
+  std::string_view kinds;  // whose flags it takes, separated by spaces; empty for all
+
+  bool Takes(std::string_view kind) const;
 };
 
 struct Family {

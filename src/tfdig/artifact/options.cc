@@ -15,10 +15,7 @@ Error BadValue(std::string_view name, std::string_view value, std::string_view w
 
 }  // namespace
 
-bool Flag::AppliesTo(std::string_view verb) const {
-  const std::vector<std::string_view> names = Split(verbs, ' ');
-  return verbs.empty() || std::find(names.begin(), names.end(), verb) != names.end();
-}
+bool Flag::AppliesTo(std::string_view verb) const { return verbs.empty() || HasWord(verbs, verb); }
 
 void Options::Add(std::string_view name, std::string value) {
   given_[std::string(name)].push_back(std::move(value));

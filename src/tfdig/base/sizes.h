@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "tfdig/error.h"
+
 namespace tfdig {
 
 constexpr uint64_t kKiB = uint64_t{1} << 10;
@@ -28,7 +30,20 @@ void SetMaxItemSize(uint64_t bytes);
 // record".
 void CheckItemSize(uint64_t bytes, std::string_view what);
 
-// The deepest nesting of messages, structures and calls that is followed.
-constexpr int kMaxNesting = 100;
+// The largest header or index that is parsed as one piece of text; --max-header-size sets it. The
+// default is that of the safetensors library.
+constexpr uint64_t kDefaultMaxHeaderSize = 100'000'000;
+uint64_t MaxHeaderSize();
+void SetMaxHeaderSize(uint64_t bytes);
+void CheckHeaderSize(uint64_t bytes);
+
+// The deepest nesting of messages, structures and calls that is followed; --max-nesting sets it.
+// The default is protobuf's, and the highest is what the stack of any thread can hold.
+constexpr int kDefaultMaxNesting = 100;
+constexpr int kHighestMaxNesting = 1000;
+int MaxNesting();
+void SetMaxNesting(int depth);
+// The cause and the way out. `what` is such as "messages".
+Problem NestedTooDeeply(std::string_view what);
 
 }  // namespace tfdig

@@ -68,11 +68,21 @@ std::vector<std::string_view> Split(std::string_view text, char separator) {
   return parts;
 }
 
+bool HasWord(std::string_view words, std::string_view word) {
+  const std::vector<std::string_view> all = Split(words, ' ');
+  return std::find(all.begin(), all.end(), word) != all.end();
+}
+
 std::string_view Trim(std::string_view text) {
   const auto blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+std::string WithoutSuffix(std::string_view text, std::string_view suffix) {
+  if (text.ends_with(suffix)) text.remove_suffix(suffix.size());
+  return std::string(text);
 }
 
 std::string Lower(std::string_view text) {

@@ -12,7 +12,11 @@
 namespace tfdig {
 
 std::vector<std::string_view> Split(std::string_view text, char separator);
+// Whether `word` is among `words`, which are separated by spaces.
+bool HasWord(std::string_view words, std::string_view word);
 std::string_view Trim(std::string_view text);
+// `text` itself, if it does not end so.
+std::string WithoutSuffix(std::string_view text, std::string_view suffix);
 std::string Lower(std::string_view text);
 std::string Join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 // As Join, but past `most` parts it ends "and 3 more".

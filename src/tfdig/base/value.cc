@@ -31,6 +31,13 @@ Value& Value::Set(std::string_view key, Value value) {
   return *this;
 }
 
+Value& Value::SetAll(const Value& object) {
+  if (const auto* members = object.get_if<Members>()) {
+    for (const auto& [key, value] : *members) Set(key, value);
+  }
+  return *this;
+}
+
 Value& Value::Push(Value item) {
   if (is_null()) data_ = Array();
   std::get<Array>(data_).push_back(std::move(item));

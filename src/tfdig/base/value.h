@@ -56,6 +56,8 @@ class Value {
 
   // Sets or replaces a member, in time linear in their number. Null becomes an object.
   Value& Set(std::string_view key, Value value);
+  // Sets each member of `object`, which may be null.
+  Value& SetAll(const Value& object);
   // Null becomes an array.
   Value& Push(Value item);
   // The member, or null if there is none.

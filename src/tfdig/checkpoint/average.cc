@@ -156,8 +156,7 @@ Findings RunAverage(Call& call) {
     if (sources.back() == nullptr) throw artifact->Lacks("average");
   }
   const MeanStore mean(std::move(sources));
-  Findings findings = ConvertTensors({&mean}, format, destination, context);
-  return destination == "-" ? Findings() : std::move(findings);
+  return ConvertTensors({&mean}, format, destination, context);
 }
 
 }  // namespace
@@ -172,7 +171,8 @@ Verb AverageVerb() {
           {"tfdig average ckpt-98 ckpt-99 ckpt-100 mean",
            "tfdig average ckpt-9 ckpt-10 mean.safetensors --drop-optimizer"},
           RunAverage,
-          format + OutputFlags() + MeanEditFlags()};
+          format + OutputFlags() + MeanEditFlags(),
+          "checkpoint safetensors npz graph saved_model transfer"};
 }
 
 }  // namespace tfdig::checkpoint

@@ -172,7 +172,7 @@ class Bundle final : public Checkpoint {
   std::vector<ShardName> DataFiles() const {
     std::vector<ShardName> found;
     for (const std::string& name : files_->List(ParentPath(path()))) {
-      const std::optional<ShardName> shard = ShardName::Parse(name);
+      const std::optional<ShardName> shard = ParseSaverShard(name);
       if (shard && name == DataFileName(BaseName(path()), shard->index, shard->count))
         found.push_back(*shard);
     }

@@ -105,7 +105,7 @@ void BundleWriter::PlanReplacement(const std::vector<std::string>& neighbours) {
   std::set<int> counts_in_use;
   std::vector<std::string> stale;
   for (const std::string& name : neighbours) {
-    const std::optional<ShardName> shard = ShardName::Parse(name);
+    const std::optional<ShardName> shard = ParseSaverShard(name);
     if (!shard || name != DataFileName(name_, shard->index, shard->count)) continue;
     counts_in_use.insert(shard->count);
     if (shard->count != count) stale.push_back(name);

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "tfdig/artifact/tensor_verbs.h"
+#include "tfdig/base/problem_log.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/checkpoint/safetensors.h"
 #include "tfdig/checkpoint/writers.h"
+#include "tfdig/io/shard_name.h"
 
 namespace tfdig::checkpoint {
 namespace {
@@ -15,7 +17,7 @@ WriteOptions ReadWriteOptions(const std::vector<const TensorStore*>& sources, Te
   const Options& flags = context.options;
   WriteOptions options{.output = context.output_options()};
   if (format != TensorFormat::kNpz) {
-    options.shards = flags.Integer("shards", 1, 99'999);
+    options.shards = flags.Integer("shards", 1, kMostShardsWritten);
     options.max_shard_size = flags.Size("max-shard-size");
   }
   if (options.shards && options.max_shard_size)
@@ -51,7 +53,7 @@ Findings Write(const TensorStore& store, TensorFormat format, const std::string&
   for (const std::string& file : files)
     bytes += file == "-" ? 0 : LocalFileSystem()->Open(file)->size();
   Findings findings{.data = Value::Object({{"format", FormatName(format)},
-                                           {"files", files},
+                                           {"paths", files},
                                            {"tensors", store.List().size()},
                                            {"size_bytes", bytes}})};
   findings.Say(fmt::format("Wrote {} ({}) to {}", Counted(store.List().size(), "tensor"),
@@ -127,15 +129,13 @@ Findings RepairTensors(const TensorStore& store, std::vector<Problem> problems,
   lost.insert(lost.end(), unlisted.begin(), unlisted.end());
   std::sort(lost.begin(), lost.end());
   Findings findings{.data = written.data};
-  Value messages = Value::Array();
+  ProblemLog log;
   for (Problem& problem : problems) {
     problem.way_out.clear();
-    messages.Push(problem.ToString());
-    findings.Say(problem.ToString(), Tone::kWarning);
+    log.Add(problem);
   }
-  findings.data.Set("kept", written.data["tensors"])
-      .Set("lost", lost)
-      .Set("problems", std::move(messages));
+  findings.data.Set("kept", written.data["tensors"]).Set("damaged", lost);
+  log.AddTo(findings, "lost", SIZE_MAX);
   findings.Add(Text{"Lost", lost, Tone::kBad}).Add(written.view.front());
   if (problems.empty()) findings.Say("Nothing was damaged.");
   return findings;

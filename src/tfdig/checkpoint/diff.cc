@@ -144,7 +144,7 @@ Discrepancy CompareValues(const Side& a, const Side& b, const Tolerance& toleran
   return discrepancy;
 }
 
-// A row of "differences", or null if the bytes are the same.
+// A row of "changes", or null if the bytes are the same.
 Value CompareTensors(const Side& a, const Side& b, const Tolerance& tolerance, Progress& progress) {
   const DType& a_type = *a.tensor.dtype;
   const DType& b_type = *b.tensor.dtype;
@@ -246,7 +246,7 @@ Findings CompareStores(Artifact& first, Artifact& second, Context& context) {
                                            {"compared", matched.shared.size()},
                                            {"max_abs", max_absolute},
                                            {"max_rel", max_relative},
-                                           {"differences", rows},
+                                           {"changes", rows},
                                            {"near_names", near}})};
   findings.Add(std::move(only_a)).Add(std::move(only_b));
   findings.Add(Table{"Changed",

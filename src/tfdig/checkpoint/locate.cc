@@ -13,13 +13,8 @@ namespace {
 constexpr std::string_view kIndexSuffix = ".index";
 constexpr std::string_view kDataSuffix = ".data";
 constexpr std::string_view kStateName = "checkpoint";
-constexpr int kMostV1Files = 100'000;
 
 enum class TableKind { kNone, kV1, kV2 };
-
-std::string Without(std::string_view text, std::string_view suffix) {
-  return std::string(text.substr(0, text.size() - suffix.size()));
-}
 
 TableKind KindOfHeader(std::string_view value) {
   return value.starts_with('\x08')   ? TableKind::kV2
@@ -57,9 +52,9 @@ bool IsStateFile(std::string_view head) {
 }
 
 std::optional<std::string> PrefixOfDataFile(std::string_view path) {
-  const std::optional<ShardName> shard = ShardName::Parse(path);
+  const std::optional<ShardName> shard = ParseSaverShard(path);
   if (!shard || !shard->stem.ends_with(kDataSuffix)) return std::nullopt;
-  return Without(shard->stem, kDataSuffix);
+  return WithoutSuffix(shard->stem, kDataSuffix);
 }
 
 bool HasDataFile(const FileSystem& files, const std::string& prefix) {
@@ -84,8 +79,6 @@ bool IsV1File(const FileSystem& files, const std::string& path) {
 }
 
 Location V1Set(ShardName shard) {
-  if (shard.count > kMostV1Files)
-    throw Unsupported({.file = shard.ToString(), .cause = "its name claims too many shards"});
   Location location{.prefix = shard.stem};
   for (shard.index = 0; shard.index < shard.count; ++shard.index)
     location.v1_files.push_back(shard.ToString());
@@ -97,7 +90,7 @@ std::optional<Location> AtPrefix(const FileSystem& files, std::string path) {
   if (HasIndex(files, path))
     return Location{.prefix = path, .index = path + std::string(kIndexSuffix)};
   if (IsV1File(files, path)) {
-    const std::optional<ShardName> shard = ShardName::Parse(path);
+    const std::optional<ShardName> shard = ParseSaverShard(path);
     return shard ? V1Set(*shard) : Location{.prefix = path, .v1_files = {path}};
   }
   if (files.TypeOf(path) != PathType::kMissing) return std::nullopt;
@@ -109,7 +102,7 @@ std::optional<Location> AtPrefix(const FileSystem& files, std::string path) {
     path.erase(marks);
   }
   for (const std::string& name : files.List(ParentPath(path))) {
-    const std::optional<ShardName> shard = ShardName::Parse(name);
+    const std::optional<ShardName> shard = ParseSaverShard(name);
     if (shard && shard->stem == BaseName(path) && shard->count == count.value_or(shard->count) &&
         IsV1File(files, JoinPath(ParentPath(path), name))) {
       return V1Set({path, 0, shard->count});
@@ -167,21 +160,11 @@ Location FromFolder(const FileSystem& files, const std::string& folder) {
 
 }  // namespace
 
-std::optional<ShardName> ShardName::Parse(std::string_view name) {
-  const size_t of = name.rfind("-of-");
-  const size_t dash = of == name.npos || of == 0 ? name.npos : name.rfind('-', of - 1);
-  if (dash == name.npos) return std::nullopt;
-  const std::optional<int64_t> index = ParseInt(name.substr(dash + 1, of - dash - 1));
-  const std::optional<int64_t> count = ParseInt(name.substr(of + 4));
-  if (!index || !count || *index >= *count || *count > INT32_MAX) return std::nullopt;
-  ShardName shard{std::string(name.substr(0, dash)), static_cast<int>(*index),
-                  static_cast<int>(*count)};
-  if (shard.ToString() != name) return std::nullopt;
-  return shard;
-}
-
-std::string ShardName::ToString() const {
-  return fmt::format("{}-{:05}-of-{:05}", stem, index, count);
+std::optional<ShardName> ParseSaverShard(std::string_view name) {
+  std::optional<ShardName> shard = ShardName::Parse(name);
+  if (!shard || shard->index >= shard->count) return std::nullopt;
+  return ShardName{shard->stem, shard->index, shard->count}.ToString() == name ? shard
+                                                                               : std::nullopt;
 }
 
 std::string DataFileName(const std::string& prefix, int shard, int shards) {
@@ -198,8 +181,8 @@ std::vector<std::string> CheckpointsIn(const FileSystem& files, const std::strin
     const std::optional<ShardName> shard = ShardName::Parse(name);
     const std::string& stem = shard ? shard->stem : name;
     if (name.ends_with(kIndexSuffix)) {
-      if (HasIndex(files, JoinPath(folder, Without(name, kIndexSuffix))))
-        prefixes.insert(Without(name, kIndexSuffix));
+      if (HasIndex(files, JoinPath(folder, WithoutSuffix(name, kIndexSuffix))))
+        prefixes.insert(WithoutSuffix(name, kIndexSuffix));
     } else if (!PrefixOfDataFile(name) && probed.insert(stem).second &&
                (name.find("ckpt") != name.npos || ++probes <= kMostProbes) &&
                IsV1File(files, JoinPath(folder, name))) {
@@ -218,7 +201,7 @@ std::vector<std::string> LeftoversBeside(const FileSystem& files, const std::str
       return true;
     if (const std::optional<std::string> owner = PrefixOfDataFile(name)) {
       return !std::binary_search(names.begin(), names.end(), *owner + std::string(kIndexSuffix)) ||
-             (*owner == BaseName(prefix) && ShardName::Parse(name)->count != shards);
+             (*owner == BaseName(prefix) && ParseSaverShard(name)->count != shards);
     }
     return (name.ends_with("_temp") || name.find("_temp_") != name.npos) &&
            files.IsFolder(JoinPath(ParentPath(prefix), name));
@@ -246,7 +229,7 @@ Match SniffCheckpoint(Input& input, const Options& /*options*/) {
   if (PrefixOfDataFile(path) || IsStateFile(input.head())) return Match::kSpecific;
   if (EndsLikeTable(*input.source())) return Match::kCertain;
   const bool ruined_index =
-      path.ends_with(kIndexSuffix) && HasIndex(files, Without(path, kIndexSuffix));
+      path.ends_with(kIndexSuffix) && HasIndex(files, WithoutSuffix(path, kIndexSuffix));
   return ruined_index || KindOfTable(input.source()) != TableKind::kNone ? Match::kPlausible
                                                                          : Match::kNo;
 }
@@ -259,10 +242,11 @@ Location Locate(const FileSystemPtr& files, const std::string& path) {
     return FromFolder(*files, path);
   if (files->IsFile(path) && prefix == path) {
     const SourcePtr source = files->Open(path);
-    if (path.ends_with(kIndexSuffix)) return {.prefix = Without(path, kIndexSuffix), .index = path};
+    if (path.ends_with(kIndexSuffix))
+      return {.prefix = WithoutSuffix(path, kIndexSuffix), .index = path};
     if (IsStateFile(source->Read(0, Input::kHeadSize).view)) return FromState(*files, path);
     if (KindOfTable(source) == TableKind::kV2) return {.prefix = path, .index = path};
-    if (path.ends_with(".meta")) prefix = Without(path, ".meta");
+    if (path.ends_with(".meta")) prefix = WithoutSuffix(path, ".meta");
   }
   if (std::optional<Location> found = AtPrefix(*files, prefix)) return *found;
   if (HasDataFile(*files, prefix)) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tfdig/artifact/family.h"
+#include "tfdig/io/shard_name.h"
 
 namespace tfdig::checkpoint {
 
@@ -25,15 +26,8 @@ std::vector<std::string> CheckpointsIn(const FileSystem& files, const std::strin
 std::vector<std::string> LeftoversBeside(const FileSystem& files, const std::string& prefix,
                                          int shards);
 
-// A name that ends "-00001-of-00004".
-struct ShardName {
-  std::string stem;
-  int index = 0;
-  int count = 0;
-
-  static std::optional<ShardName> Parse(std::string_view name);
-  std::string ToString() const;
-};
+// Only the form that TensorFlow's savers write, which ends "-00001-of-00004".
+std::optional<ShardName> ParseSaverShard(std::string_view name);
 std::string DataFileName(const std::string& prefix, int shard, int shards);
 
 }  // namespace tfdig::checkpoint

@@ -72,7 +72,11 @@ NpyHeader ReadNpyHeader(StreamReader& reader) {
   if (length_bytes.size() < length_size) throw BadNpyHeader();
   uint32_t length = 0;
   std::memcpy(&length, length_bytes.data(), length_size);
-  if (length > kMiB) throw BadNpyHeader();
+  // One that the file does not hold is damaged, however large it claims to be.
+  if (length > MaxHeaderSize()) {
+    if (reader.Skip(length) < length) throw BadNpyHeader();
+    CheckHeaderSize(length);
+  }
   const Bytes dict = reader.Take(length);
   NpyHeader header;
   ParseDescription(AfterKey(dict.view, "descr"), header);

@@ -14,10 +14,7 @@ namespace {
 
 using Renamed = std::vector<Edit*>;
 
-std::string ShortKey(std::string_view key) {
-  return std::string(key.ends_with(kValueSuffix) ? key.substr(0, key.size() - kValueSuffix.size())
-                                                 : key);
-}
+std::string ShortKey(std::string_view key) { return WithoutSuffix(key, kValueSuffix); }
 
 // A name that is empty or repeated cannot say which tensor it is, so those keep their object path.
 void UseVariableNames(const Renamed& edits, const Context& context) {

@@ -13,8 +13,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-// The limit of the format's own library.
-constexpr uint64_t kLargestHeader = 100'000'000;
 constexpr std::string_view kUsualName = "model.safetensors";
 
 constexpr std::pair<std::string_view, std::string_view> kSafetensorsNames[] = {
@@ -46,7 +44,7 @@ const DType& FromSafetensorsName(const std::string& name) {
 }
 
 bool StartsLikeSafetensors(std::string_view head) {
-  return head.size() >= 10 && Load<uint64_t>(head.data()) <= kLargestHeader && head[8] == '{' &&
+  return head.size() >= 10 && Load<uint64_t>(head.data()) <= UINT32_MAX && head[8] == '{' &&
          std::string_view("\"} \n").find(head[9]) != head.npos;
 }
 
@@ -147,7 +145,7 @@ void Safetensors::ReadIndex(const FileSystem& files, const SourcePtr& index,
   files_.push_back(index->name());
   std::map<std::string, std::set<std::string>> names_by_file;
   At(index->name(), "", [&] {
-    if (index->size() > kLargestHeader) throw Damaged({.cause = "it is too large for an index"});
+    CheckHeaderSize(index->size());
     const Json parsed = ParseJsonObject(DecodeText(index->ReadAll()).view);
     for (const auto& item : MemberOf(parsed, "weight_map").items()) {
       const std::string file = TextOf(item.value(), item.key());
@@ -182,8 +180,7 @@ std::vector<Safetensors::Stored> Safetensors::ReadHeader(const SourcePtr& file) 
   RefuseLfsPointer(file->Read(0, 64).view, file->name());
   const auto header_size = Load<uint64_t>(file->ReadExactly(0, 8).data());
   const Json header = At(file->name(), "the header", [&] {
-    if (header_size > kLargestHeader)
-      throw Damaged({.cause = fmt::format("it claims {}", HumanBytes(header_size))});
+    if (Within(8, header_size, file->size())) CheckHeaderSize(header_size);
     return ParseJsonObject(file->ReadExactly(8, header_size).view);
   });
   std::vector<Stored> found;

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/checkpoint/locate.h"
 #include "tfdig/checkpoint/safetensors.h"
 #include "tfdig/checkpoint/writers.h"
+#include "tfdig/io/shard_name.h"
 #include "tfdig/render/json.h"
 #include "tfdig/tensor/piece_pipeline.h"
 
@@ -31,7 +31,7 @@ void WriteOneSafetensors(const TensorStore& store, Tensors tensors,
   }
   std::string json = ToJson(std::move(members));
   json.append((8 - json.size() % 8) % 8, ' ');
-  if (json.size() > 100'000'000)
+  if (json.size() > kDefaultMaxHeaderSize)
     throw Unsupported({.cause = "a safetensors header holds 100 MB at most",
                        .way_out = "split it with --shards"});
   std::string header;
@@ -44,20 +44,9 @@ void WriteOneSafetensors(const TensorStore& store, Tensors tensors,
   });
 }
 
-std::string_view WithoutEnding(std::string_view text, std::string_view ending) {
-  return text.ends_with(ending) ? text.substr(0, text.size() - ending.size()) : text;
-}
-
-// Hugging Face counts shards from 1.
 bool IsShardOf(std::string_view name, std::string_view stem) {
-  constexpr std::string_view kNumbers = "-00000-of-00000";
-  if (!name.starts_with(stem) || !name.ends_with(kSafetensorsExtension)) return false;
-  std::string numbers(
-      WithoutEnding(name, kSafetensorsExtension)
-          .substr(std::min(stem.size(), name.size() - kSafetensorsExtension.size())));
-  std::replace_if(
-      numbers.begin(), numbers.end(), [](char c) { return c >= '0' && c <= '9'; }, '0');
-  return numbers == kNumbers;
+  const std::optional<ShardName> shard = ShardName::Parse(name);
+  return shard && shard->stem == stem && shard->suffix == kSafetensorsExtension;
 }
 
 }  // namespace
@@ -76,13 +65,14 @@ Paths WriteSafetensors(const TensorStore& store, const std::string& path,
     return {path};
   }
 
-  const std::string single(WithoutEnding(BaseName(path), kSafetensorsIndexSuffix));
-  const std::string_view stem = WithoutEnding(single, kSafetensorsExtension);
+  const std::string single = WithoutSuffix(BaseName(path), kSafetensorsIndexSuffix);
+  const std::string stem = WithoutSuffix(single, kSafetensorsExtension);
   std::vector<std::string> names;
   std::vector<FileSink*> files;
   for (int shard = 0; shard < count; ++shard) {
+    // Hugging Face counts shards from 1.
     names.push_back(
-        ShardName{std::string(stem), shard + 1, count}.ToString().append(kSafetensorsExtension));
+        ShardName{stem, shard + 1, count, std::string(kSafetensorsExtension)}.ToString());
     files.push_back(&output.Sibling(names.back()));
   }
   names.push_back(single + std::string(kSafetensorsIndexSuffix));

@@ -9,13 +9,13 @@
 #include "tfdig/checkpoint/bundle_writer.h"
 #include "tfdig/checkpoint/pieced_store.h"
 #include "tfdig/io/crc.h"
+#include "tfdig/io/shard_name.h"
 #include "tfdig/tensor/piece_pipeline.h"
 
 namespace tfdig::checkpoint {
 namespace {
 
 // Shard numbers have five digits.
-constexpr int kMostShards = 99'999;
 
 std::vector<int> FillEvenly(const std::vector<uint64_t>& sizes, int count) {
   std::vector<size_t> largest_first(sizes.size());
@@ -99,8 +99,8 @@ std::vector<int> AssignShards(const std::vector<uint64_t>& sizes, const WriteOpt
   for (const uint64_t size : sizes) {
     if (filled > 0 && size > 0 &&
         !Within(filled, size, options.max_shard_size.value_or(UINT64_MAX))) {
-      if (++count > kMostShards)
-        throw Usage(fmt::format("that takes more than {} shards", WithCommas(kMostShards)),
+      if (++count > kMostShardsWritten)
+        throw Usage(fmt::format("that takes more than {} shards", WithCommas(kMostShardsWritten)),
                     "raise --max-shard-size");
       filled = 0;
     }

@@ -32,7 +32,7 @@ ArrowNode::ArrowNode(const ArrowSchema& schema, int depth)
     : kind(KindOfFormat(schema.format)),
       name(schema.name ? schema.name : ""),
       format(schema.format) {
-  if (depth > kMaxNesting) throw Unsupported({.cause = "a column is nested too deeply"});
+  if (depth > MaxNesting()) throw Unsupported(NestedTooDeeply("columns"));
   if (const char* at = schema.metadata) {
     at += sizeof(int32_t);
     for (auto count = Load<int32_t>(schema.metadata); count > 0; --count) {

@@ -5,29 +5,9 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/open.h"
 #include "tfdig/dataset/print.h"
+#include "tfdig/io/shard_name.h"
 
 namespace tfdig::dataset {
-
-OnDamage ProblemLog::Collector() {
-  return [this](const Problem& problem) {
-    constexpr size_t kMostKept = 100'000;
-    if (++count_ <= kMostKept) kept_.push_back(problem);
-  };
-}
-
-void ProblemLog::AddTo(Findings& findings, std::string_view key) const {
-  constexpr size_t kMostShown = 20;
-  Value::Array list;
-  for (const Problem& problem : kept_) {
-    if (list.size() < kMostShown) findings.Say(problem.ToString(), Tone::kBad);
-    list.push_back(Value::Object(
-        {{"file", problem.file}, {"place", problem.place}, {"cause", problem.cause}}));
-  }
-  if (count_ > kMostShown) {
-    findings.Say(fmt::format("... and {} more", WithCommas(count_ - kMostShown)), Tone::kBad);
-  }
-  findings.data.Set(key, std::move(list)).Set("problem_count", count_);
-}
 
 DatasetArtifact::DatasetArtifact(std::string_view kind, DatasetPtr dataset, Context& context)
     : Artifact(kind, dataset->path(), context), dataset_(std::move(dataset)) {}
@@ -41,7 +21,7 @@ Table DatasetArtifact::ComponentTable(const Schema& schema,
                {"layout"},
                {"seen_shape", Unit::kPlain, "seen"},
                {"elements", Unit::kCount},
-               {"bytes", Unit::kBytes}}};
+               {"size_bytes", Unit::kBytes, "size"}}};
   const Selection selection = SelectionOf(context().options);
   SelectFields(schema, selection, path());
   for (size_t i = 0; i < schema.fields.size(); ++i) {
@@ -55,7 +35,7 @@ Table DatasetArtifact::ComponentTable(const Schema& schema,
     if (!observed.empty() && (field.dtype || kind() == "snapshot")) {
       const std::optional<Shape>& seen = observed[i].field.shape;
       row.Set("seen_shape", seen == field.shape ? Value() : Value(seen));
-      row.Set("elements", observed[i].count).Set("bytes", observed[i].bytes);
+      row.Set("elements", observed[i].count).Set("size_bytes", observed[i].bytes);
     }
     table.rows.push_back(std::move(row));
   }
@@ -178,7 +158,6 @@ OpenOptions OpenOptionsOf(const Context& context) {
 }
 
 WriteOptions WriteOptionsOf(const Context& context) {
-  constexpr int64_t kMostShardsWritten = 99'999;
   const Options& flags = context.options;
   WriteOptions options{
       .compression = ParseCompression(flags.Text("compression").value_or("none")),

@@ -5,23 +5,11 @@
 #include <vector>
 
 #include "tfdig/artifact/family.h"
+#include "tfdig/base/problem_log.h"
 #include "tfdig/dataset/dataset.h"
 #include "tfdig/dataset/write.h"
 
 namespace tfdig::dataset {
-
-// Keeps the first problems, and counts them all.
-class ProblemLog {
- public:
-  OnDamage Collector();
-  uint64_t count() const { return count_; }
-  // Sets `key` to a list of them, and tells people of the first few.
-  void AddTo(Findings& findings, std::string_view key) const;
-
- private:
-  std::vector<Problem> kept_;
-  uint64_t count_ = 0;
-};
 
 // As it is, it serves JSON Lines. The other kinds add what they know.
 class DatasetArtifact : public Artifact {

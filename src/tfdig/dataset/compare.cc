@@ -171,11 +171,11 @@ Findings PresentComparison(Comparison result, const ColumnMatch& match,
   const bool equal =
       result.differing == 0 && count_a == count_b && match.only[0].empty() && match.only[1].empty();
   Findings findings{Value::Object({{"equal", equal},
-                                   {"count_a", count_a},
-                                   {"count_b", count_b},
+                                   {"a_count", count_a},
+                                   {"b_count", count_b},
                                    {"differing", result.differing},
-                                   {"only_in_a", match.only[0]},
-                                   {"only_in_b", match.only[1]},
+                                   {"only_a", match.only[0]},
+                                   {"only_b", match.only[1]},
                                    {"changes", result.changes.rows}})};
   findings.Add(std::move(result.changes));
   if (equal) findings.Say(fmt::format("Equal: {}.", Counted(count_a, noun)), Tone::kGood);

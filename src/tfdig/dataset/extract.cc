@@ -79,7 +79,6 @@ Findings RunIndex(Call& call) {
     out.Close();
   }
   output.Commit();
-  if (destination == "-") return {};
   Findings findings{Value::Object({{"records", count}, {"files", members.size()}})};
   findings.Say(fmt::format("Indexed {} in {}.", Counted(count, "record"), destination));
   return findings;
@@ -111,7 +110,7 @@ Findings RunExtract(Call& call) {
   const ChunkTask task = EncodeRows(StringsOf(*dataset, call.arguments()[1]), write);
   Pass(Regroup(dataset->Rows(), range), task, nullptr).RunToEnd();
   output.Commit();
-  Findings findings{Value::Object({{"files", files}, {"bytes", bytes}})};
+  Findings findings{Value::Object({{"files", files}, {"size_bytes", bytes}})};
   findings.Say(
       fmt::format("Wrote {} ({}) in {}.", Counted(files, "file"), HumanBytes(bytes), folder));
   return findings;

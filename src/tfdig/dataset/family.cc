@@ -138,13 +138,15 @@ Family MakeFamily() {
                  "write the offset and size of each record, for random access",
                  {"tfdig index train.tfrecord train.tfrecord.idx", "tfdig index shards/ indexes/"},
                  RunIndex,
-                 OutputFlags()},
+                 OutputFlags(),
+                 "tfrecord"},
                 {"extract",
                  "PATH NAME FOLDER",
                  "write each value of a bytes column as a file",
                  {"tfdig extract train.tfrecord image/encoded images/ --limit 100"},
                  RunExtract,
-                 OutputFlags()}}};
+                 OutputFlags(),
+                 "tfrecord snapshot jsonl parquet"}}};
 }
 
 }  // namespace tfdig::dataset

@@ -62,8 +62,8 @@ class ValueMaker {
   }
   bool Open(bool is_object) {
     open_.push_back({is_object});
-    if (open_.size() > kMaxNesting) fault = "it is nested too deeply";
-    return fault.empty();
+    if (std::ssize(open_) > MaxNesting()) throw Damaged(NestedTooDeeply("values"));
+    return true;
   }
   bool Close() {
     Container last = std::move(open_.back());

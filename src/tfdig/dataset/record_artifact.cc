@@ -15,7 +15,7 @@ Table FeatureTable(const FeatureSurvey& survey, const Selection& selection) {
                {"presence", Unit::kShare},
                {"min_length", Unit::kCount, "min length"},
                {"max_length", Unit::kCount, "max length"},
-               {"bytes", Unit::kBytes}}};
+               {"size_bytes", Unit::kBytes, "size"}}};
   for (const FeatureSummary& feature : survey.features) {
     if (!selection.Keeps(feature.key.name)) continue;
     const std::vector<std::string> kinds = feature.KindNames();
@@ -30,7 +30,7 @@ Table FeatureTable(const FeatureSurvey& survey, const Selection& selection) {
         {"presence", static_cast<double>(feature.records) / static_cast<double>(survey.records)},
         {"min_length", feature.min_length},
         {"max_length", feature.max_length},
-        {"bytes", feature.bytes},
+        {"size_bytes", feature.bytes},
     }));
   }
   return table;
@@ -54,7 +54,7 @@ class RecordArtifact final : public DatasetArtifact {
                                      {"shards", shards},
                                      {"records", count},
                                      {"record_type", type},
-                                     {"bytes", bytes}})};
+                                     {"size_bytes", bytes}})};
     findings.Add(Facts{path(),
                        {{"kind", "TFRecord"},
                         {"records", count, Unit::kCount},

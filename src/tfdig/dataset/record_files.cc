@@ -9,54 +9,23 @@
 #include "tfdig/dataset/json_text.h"
 #include "tfdig/dataset/records.h"
 #include "tfdig/io/record.h"
+#include "tfdig/io/shard_name.h"
 
 namespace tfdig::dataset {
 namespace {
 
 constexpr std::string_view kInfoName = "dataset_info.json";
-constexpr std::string_view kDigits = "0123456789";
-constexpr int64_t kMostShards = 999'999;
 
-// "train-00001-of-00004.tfrecord"
-struct ShardName {
-  std::string stem;
-  std::string suffix;
-  int64_t total = 0;
-  size_t width = 5;  // of the numbers
-
-  std::string At(int64_t index) const {
-    return fmt::format("{}-{:0{}}-of-{:0{}}{}", stem, index, width, total, width, suffix);
-  }
-  auto operator<=>(const ShardName&) const = default;
-};
-
-// Splits "00004.tfrecord".
-std::optional<int64_t> TakeShardCount(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
-  text.remove_prefix(digits.size());
-  const auto count = ParseInt(digits);
-  return count && *count > 0 && *count <= kMostShards ? count : std::nullopt;
-}
-
-std::optional<ShardName> ParseShardName(std::string_view name) {
-  const size_t of = name.rfind("-of-");
-  if (of == std::string_view::npos || of == 0) return {};
-  const size_t dash = name.find_last_not_of(kDigits, of - 1);
-  std::string_view suffix = name.substr(of + 4);
-  const auto total = TakeShardCount(suffix);
-  if (dash == std::string_view::npos || name[dash] != '-' || dash + 1 == of || !total) return {};
-  return ShardName{std::string(name.substr(0, dash)), std::string(suffix), *total, of - dash - 1};
+// The first shard of the set that `name` belongs to.
+std::optional<ShardName> SetOf(std::string_view name) {
+  const std::optional<ShardName> shard = ShardName::Parse(name);
+  return shard ? std::optional(shard->At(0)) : std::nullopt;
 }
 
 std::vector<std::string> ExpandAtSign(const std::string& path) {
-  const size_t at = path.rfind('@');
-  if (at == std::string::npos) return {};
-  std::string_view suffix = std::string_view(path).substr(at + 1);
-  const auto total = TakeShardCount(suffix);
-  if (!total || (!suffix.empty() && suffix[0] != '.')) return {};
-  const ShardName set{path.substr(0, at), std::string(suffix), *total};
+  const std::optional<ShardName> set = ShardName::ParseSet(path);
   std::vector<std::string> paths;
-  for (int64_t i = 0; i < set.total; ++i) paths.push_back(set.At(i));
+  for (int i = 0; set && i < set->count; ++i) paths.push_back(set->At(i).ToString());
   return paths;
 }
 
@@ -91,17 +60,18 @@ bool IsSideFile(std::string_view name) {
 
 // Some writers count their shards from 1.
 void AddMissingShards(const ShardName& set, std::set<std::string>& names) {
-  const int64_t first = !names.contains(set.At(0)) && names.contains(set.At(set.total)) ? 1 : 0;
-  const auto is_there = [&](int64_t i) {
-    const std::string name = set.At(i);
+  const auto name_of = [&set](int i) { return set.At(i).ToString(); };
+  const int first = !names.contains(name_of(0)) && names.contains(name_of(set.count)) ? 1 : 0;
+  const auto is_there = [&](int i) {
+    const std::string name = name_of(i);
     const std::string start = name.substr(0, name.rfind("-of-") + 4);
     for (auto at = names.lower_bound(start); at != names.end() && at->starts_with(start); ++at) {
-      if (ParseShardName(*at) == set) return true;
+      if (SetOf(*at) == set) return true;
     }
     return false;
   };
-  for (int64_t i = first; i < set.total + first; ++i) {
-    if (!is_there(i)) names.insert(set.At(i));
+  for (int i = first; i < set.count + first; ++i) {
+    if (!is_there(i)) names.insert(name_of(i));
   }
 }
 
@@ -113,7 +83,7 @@ std::vector<std::string> FilesOfFolder(const FileSystem& files, const std::strin
   std::vector<std::string> others;
   for (const std::string& name : files.List(folder)) {
     if (name[0] == '.' || name[0] == '_' || IsSideFile(name)) continue;
-    if (const auto set = ParseShardName(name)) {
+    if (const auto set = SetOf(name)) {
       names.insert(name);
       sets.insert(*set);
     } else {
@@ -157,12 +127,13 @@ std::vector<NamedSplit> AddNamedSplits(const std::string& folder, const std::str
   for (const auto& [name, lengths] : info.splits) {
     NamedSplit& split = splits.emplace_back(NamedSplit{name, lengths.size()});
     names.push_back(name);
-    const ShardName shard{fmt::format("{}-{}.tfrecord", info.name, name), "", std::ssize(lengths)};
-    for (int64_t i = 0; i < shard.total; ++i) {
+    const ShardName shard{fmt::format("{}-{}.tfrecord", info.name, name), 0,
+                          static_cast<int>(lengths.size())};
+    for (int i = 0; i < shard.count; ++i) {
       const uint64_t length = lengths[i];
       split.records = At(path, "", [&] { return CheckedAdd(split.records, length); });
       if (wanted.empty() || wanted == name) {
-        set.shards.push_back({{JoinPath(folder, BaseName(shard.At(i))), length}});
+        set.shards.push_back({{JoinPath(folder, BaseName(shard.At(i).ToString())), length}});
       }
     }
   }

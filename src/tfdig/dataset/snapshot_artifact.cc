@@ -33,15 +33,18 @@ class SnapshotArtifact final : public DatasetArtifact {
                                      {"shards", snapshot_.set().shards.size(), Unit::kCount},
                                      {"elements", count, Unit::kCount},
                                      {"finalized", info_.finalized},
-                                     {"run", text(info_.run)},
-                                     {"bytes", snapshot_.StoredBytes(), Unit::kBytes}};
+                                     {"run", text(info_.run)}};
     Findings findings;
     Facts shown{path(), {{"kind", "tf.data snapshot"}}};
     for (const Fact& fact : facts) {
       findings.data.Set(fact.label, fact.value);
       shown.items.push_back(fact);
     }
-    findings.data.Set("components", observed.size()).Set("created_us", info_.created_us);
+    const uint64_t size = snapshot_.StoredBytes();
+    shown.items.push_back({"size", size, Unit::kBytes});
+    findings.data.Set("size_bytes", size)
+        .Set("components", observed.size())
+        .Set("created_us", info_.created_us);
     findings.Add(std::move(shown)).Add(ComponentTable(snapshot_.SchemaFrom(observed), observed));
     log.AddTo(findings, "problems");
     AddOtherRuns(findings);

@@ -74,7 +74,7 @@ class SpecReader {
     field.layout = is_ragged ? Layout::kRagged : Layout::kSparse;
     if (!is_ragged) return {};
     const int64_t rank = state[2].int64_value();
-    if (rank < 0 || rank >= (field.shape && rank > 0 ? std::ssize(*field.shape) : kMaxNesting)) {
+    if (rank < 0 || rank >= (field.shape && rank > 0 ? std::ssize(*field.shape) : MaxNesting())) {
       throw Damaged({.cause = "a ragged rank is out of range"});
     }
     field.ragged_rank = rank;

@@ -73,7 +73,7 @@ void UnwrapVariant(Cell& cell) {
       throw Damaged({.cause = "a variant is malformed"});
     }
     if (variant.type_name() != (is_scalar ? kRaggedVariant : kWrappedTensor)) return;
-    if (variant.tensors_size() < 1 || variant.tensors_size() > (is_scalar ? kMaxNesting : 1)) {
+    if (variant.tensors_size() < 1 || variant.tensors_size() > (is_scalar ? MaxNesting() : 1)) {
       throw Damaged({.cause = "a variant has the wrong number of tensors"});
     }
   }

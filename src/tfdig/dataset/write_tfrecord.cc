@@ -4,6 +4,7 @@
 #include "tfdig/dataset/records.h"
 #include "tfdig/dataset/write.h"
 #include "tfdig/io/record.h"
+#include "tfdig/io/shard_name.h"
 #include "tfdig/tensor/numbers.h"
 
 namespace tfdig::dataset {
@@ -183,7 +184,9 @@ ItemSinkPtr RecordFiles(Output& output, const WriteOptions& options) {
   const size_t shards = *options.shards;
   return ShardFiles(
       shards, Dealing::kRuns, options.compression, [&output, shards ](size_t i) -> auto& {
-        return output.Sibling(fmt::format("{}-{:05}-of-{:05}", BaseName(output.path()), i, shards));
+        return output.Sibling(
+            ShardName{BaseName(output.path()), static_cast<int>(i), static_cast<int>(shards)}
+                .ToString());
       });
 }
 

@@ -147,9 +147,8 @@ void CompareSignatures(const MetaGraphDef& a, const MetaGraphDef& b, Differences
 
 // Null for an asset that is not a file within the model's folder.
 StreamPtr OpenAsset(const ModelFile& file, const Asset& asset) {
-  const std::string path = JoinPath(JoinPath(file.folder, "assets"), asset.file);
-  const bool is_there = !file.folder.empty() && asset.stays_inside() && file.files->IsFile(path);
-  return is_there ? file.files->OpenStream(path) : nullptr;
+  const auto path = file.folder.empty() ? std::nullopt : file.PathOf(asset);
+  return path && file.files->IsFile(*path) ? file.files->OpenStream(*path) : nullptr;
 }
 
 void CompareAssets(const Model& a, const Model& b, Differences& found) {

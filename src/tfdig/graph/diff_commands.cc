@@ -31,7 +31,7 @@ Findings PresentDifferences(const Differences& differences, std::string_view nou
     rows.push_back(Value::Object({{"place", place}, {"change", change}}));
     lines.push_back(fmt::format("{}: {}", place, change));
   }
-  Findings findings{Value::Object({{"equal", differences.empty()}, {"differences", rows}})};
+  Findings findings{Value::Object({{"equal", differences.empty()}, {"changes", rows}})};
   findings.Add(SomeLines(std::move(lines), Tone::kPlain));
   if (differences.empty()) {
     findings.Say(fmt::format("The {} are equal.", noun), Tone::kGood);

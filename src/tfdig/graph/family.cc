@@ -47,14 +47,16 @@ std::vector<Verb> GraphVerbs() {
            {"tfdig freeze saved_model/ frozen.pb",
             "tfdig freeze model.ckpt-100.meta frozen.pb --output scores"},
            RunFreeze,
-           freeze + freezing + OutputFlags()},
+           freeze + freezing + OutputFlags(),
+           "graph saved_model"},
           {"lower",
            "SRC DST",
            "turn a graph into a GraphTransferInfo",
            {"tfdig lower frozen.pb transfer.pb --input image=1,224,224,3 --output scores",
             "tfdig lower saved_model/ transfer.pb --input image=1,224,224,3 --ops table.csv"},
            RunLower,
-           lower + freezing + OutputFlags()}};
+           lower + freezing + OutputFlags(),
+           "graph saved_model"}};
 }
 
 }  // namespace

@@ -41,9 +41,8 @@ class CallMeter {
       throw Unsupported({.place = FunctionPlace(function),
                          .cause = "it calls itself, and a recursive function cannot be frozen"});
     }
-    if (level + (known ? known->depth - 1 : 0) > kMaxNesting) {
-      throw Unsupported({.place = FunctionPlace(function),
-                         .cause = fmt::format("calls nest more than {} deep", kMaxNesting)});
+    if (level + (known ? known->depth - 1 : 0) > MaxNesting()) {
+      RethrowAt(Unsupported(NestedTooDeeply("calls")), "", FunctionPlace(function));
     }
     if (known) return *known;
     Expansion total;

@@ -17,7 +17,7 @@ constexpr int kMaxCopiedNodes = 2'000'000;
 constexpr uint64_t kMaxMessageSize = (uint64_t{1} << 31) - 1;
 
 // Refuses, without copying anything, if the marked nodes lead to a recursive function, to functions
-// nested deeper than kMaxNesting, or to calls that inline to more than the limits above.
+// nested deeper than MaxNesting(), or to calls that inline to more than the limits above.
 void CheckCalls(const GraphIndex& index, const std::vector<bool>& marked);
 
 // Hands out names that no other node has.

@@ -17,6 +17,17 @@ google::protobuf::ArenaOptions LargeBlocks() {
 
 }  // namespace
 
+std::optional<std::string> ModelFile::PathOf(const Asset& asset) const {
+  if (!asset.stays_inside()) return std::nullopt;
+  std::string path = JoinPath(JoinPath(folder, "assets"), asset.file);
+  if (files->TypeOf(path) == PathType::kMissing) return path;
+  const std::string real = files->Resolve(path);
+  // In a download cache every file is a link, and all of them lead to one folder.
+  const bool is_beside_model = ParentPath(real) == ParentPath(files->Resolve(source->name()));
+  const bool is_inside = real.starts_with(JoinPath(files->Resolve(folder), ""));
+  return is_inside || is_beside_model ? std::optional(std::move(path)) : std::nullopt;
+}
+
 std::optional<std::string> FindSavedModelFile(const FileSystem& files, const std::string& folder) {
   for (const char* name : {"saved_model.pb", "saved_model.pbtxt"}) {
     if (std::string path = JoinPath(folder, name); files.IsFile(path)) return path;

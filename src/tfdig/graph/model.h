@@ -9,6 +9,7 @@
 
 #include "tfdig/artifact/input.h"
 #include "tfdig/graph/ops.h"
+#include "tfdig/graph/signatures.h"
 #include "tfdig/graph/sniff.h"
 #include "tfdig/messages/saved_model.pb.h"
 #include "tfdig/proto/encoding.h"
@@ -31,6 +32,8 @@ struct ModelFile {
   // The prefix of the checkpoint that belongs to the model, whether it exists or not. Empty if
   // none does.
   std::string CheckpointPrefix() const;
+  // Nothing if the asset's name, or a symbolic link on the way, leads outside the model's folder.
+  std::optional<std::string> PathOf(const Asset& asset) const;
 };
 
 // The message file in a SavedModel's folder.

@@ -93,11 +93,11 @@ void VerifyNamedNodes(const MetaGraphDef& meta, const GraphIndex& index,
 void VerifyAssets(const ModelFile& file, const MetaGraphDef& meta, const OnDamage& on_damage) {
   for (const Asset& asset : AssetsOf(meta)) {
     const std::string place = fmt::format("asset '{}'", asset.file);
-    if (!asset.stays_inside()) {
+    const std::optional<std::string> path = file.PathOf(asset);
+    if (!path) {
       on_damage({.place = place, .cause = "its path leads outside the model's folder"});
-    } else if (const std::string path = JoinPath(JoinPath(file.folder, "assets"), asset.file);
-               file.files->TypeOf(path) == PathType::kMissing) {
-      on_damage({.place = place, .cause = fmt::format("'{}' is missing", path)});
+    } else if (file.files->TypeOf(*path) == PathType::kMissing) {
+      on_damage({.place = place, .cause = fmt::format("'{}' is missing", *path)});
     }
   }
 }

@@ -126,8 +126,7 @@ Findings RunFreeze(Call& call) {
     size = file.size();
   }
   output.Commit();
-  if (destination == "-") return {};
-  findings.data.Set("bytes", size);
+  findings.data.Set("size_bytes", size);
   findings.Say(fmt::format("Froze {} into {}: {}, {}.", Counted(variables, "variable"), destination,
                            Counted(nodes, "node"), HumanBytes(size)));
   findings.Add(std::move(ends));
@@ -161,7 +160,6 @@ Findings RunLower(Call& call) {
   WriteMessage(lowered.transfer, EncodingFor(destination), file);
   output.Commit();
   for (const std::string& warning : lowered.warnings) context.note("warning: " + warning);
-  if (destination == "-") return {};
 
   const int nodes = lowered.transfer.node_info_size();
   const int constants = lowered.transfer.const_node_info_size();
@@ -189,7 +187,7 @@ Findings Draw(Sources sources, const std::string& destination, Context& context)
     }
   });
   output.Commit();
-  Findings findings{Value::Object({{"format", "dot"}, {"path", destination}})};
+  Findings findings;
   findings.Say(fmt::format("Wrote {}, which Graphviz draws with `dot -Tsvg`.", destination));
   return findings;
 }

@@ -22,6 +22,8 @@ class FileSystem {
   virtual StreamPtr OpenStream(const std::string& path) const { return StreamOf(Open(path)); }
   // The names in a folder, sorted bytewise. None if it is no folder.
   virtual std::vector<std::string> List(const std::string& folder) const = 0;
+  // With no symbolic link in it. The path itself, if it is missing or the store has no links.
+  virtual std::string Resolve(const std::string& path) const { return path; }
 
   bool IsFile(const std::string& path) const { return TypeOf(path) == PathType::kFile; }
   bool IsFolder(const std::string& path) const { return TypeOf(path) == PathType::kFolder; }

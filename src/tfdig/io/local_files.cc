@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <utility>
 
 #include "tfdig/base/errors.h"
@@ -176,6 +177,11 @@ class LocalFiles final : public FileSystem {
     if (errno != 0) throw SystemError(folder, "cannot list", errno);
     std::sort(names.begin(), names.end());
     return names;
+  }
+
+  std::string Resolve(const std::string& path) const override {
+    const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), std::free);
+    return real ? real.get() : path;
   }
 
  private:

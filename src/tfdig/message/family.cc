@@ -72,15 +72,15 @@ Findings CompareMessages(Artifact& a, Artifact& b, Context& context) {
   } else {
     differences.Compare(a.message(), b.message(), "");
   }
-  Table table{"", {{"path"}, {"a"}, {"b"}}};
+  Table table{"", {{"place"}, {"a"}, {"b"}}};
   for (const Difference& found : differences.first()) {
-    table.rows.push_back(Value::Object({{"path", found.path}, {"a", found.a}, {"b", found.b}}));
+    table.rows.push_back(Value::Object({{"place", found.path}, {"a", found.a}, {"b", found.b}}));
   }
   const uint64_t count = differences.count();
   const size_t shown = table.rows.size();
   Findings findings;
   findings.data =
-      Value::Object({{"equal", count == 0}, {"differences", count}, {"changes", table.rows}});
+      Value::Object({{"equal", count == 0}, {"differing", count}, {"changes", table.rows}});
   if (count == 0) return findings.Say("The messages are equal.", Tone::kGood);
   findings.Add(std::move(table));
   const std::string rest = shown < count ? fmt::format("; --top {} shows all", count) : "";

@@ -47,13 +47,17 @@ class FieldTally {
 
   Table AsTable(std::string title) const {
     Table table{std::move(title),
-                {{"name"}, {"number"}, {"type"}, {"count", Unit::kCount}, {"bytes", Unit::kBytes}}};
+                {{"name"},
+                 {"number"},
+                 {"type"},
+                 {"count", Unit::kCount},
+                 {"size_bytes", Unit::kBytes, "size"}}};
     for (const auto& [number, use] : uses_) {
       table.rows.push_back(Value::Object({{"name", use.field->name()},
                                           {"number", number},
                                           {"type", TypeName(*use.field)},
                                           {"count", use.count},
-                                          {"bytes", use.bytes}}));
+                                          {"size_bytes", use.bytes}}));
     }
     return table;
   }
@@ -178,7 +182,7 @@ Findings MessageFile::Show() {
                                  {"encoding", EncodingName(format_.encoding)},
                                  {"delimited", is_stream()},
                                  {"messages", count},
-                                 {"bytes", source_->size()},
+                                 {"size_bytes", source_->size()},
                                  {"fields", fields.rows}});
   findings.Add(Facts{is_stream() ? "Stream of messages" : "Message",
                      {{"type", type().full_name()},
@@ -199,12 +203,12 @@ Table MessageFile::List() {
 
 Table MessageFile::ListMessages() {
   const std::string start = format_.encoding == Encoding::kBinary ? "offset" : "line";
-  Table table{"", {{"index"}, {start}, {"bytes", Unit::kBytes}}};
+  Table table{"", {{"index"}, {start}, {"size_bytes", Unit::kBytes, "size"}}};
   MessageReader reader = Read();
   while (reader.Next()) {
     table.rows.push_back(Value::Object({{"index", reader.index()},
                                         {start, reader.start()},
-                                        {"bytes", reader.message().ByteSizeLong()}}));
+                                        {"size_bytes", reader.message().ByteSizeLong()}}));
   }
   NoteDropped(reader);
   return table;

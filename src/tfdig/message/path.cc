@@ -39,7 +39,7 @@ FieldValue TakeElement(const Message& message, const FieldDescriptor& field,
 
 std::vector<FieldValue> FindValues(const Message& message, std::string_view path) {
   const Message* owner = &message;
-  for (int depth = 0; depth <= kMaxNesting; ++depth) {
+  for (int depth = 0; depth <= MaxNesting(); ++depth) {
     const FieldDescriptor& field =
         FieldNamed(*owner->GetDescriptor(), path.substr(0, path.find_first_of(".[")));
     if (path == field.name()) {

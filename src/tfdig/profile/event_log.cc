@@ -48,7 +48,7 @@ void AppendTensorMembers(std::string& out, const tensorflow::TensorProto& tensor
   }
   const Bytes canonical = DecodeTensor(tensor);
   if (type == TagType::kImage || type == TagType::kAudio) {
-    out += fmt::format(R"(,"bytes":{})", canonical.size());
+    out += fmt::format(R"(,"size_bytes":{})", canonical.size());
     return;
   }
   // Even a tensor without elements takes a pair of brackets for each row.
@@ -185,7 +185,7 @@ std::optional<double> Point::Scalar() const {
 void Point::AppendJsonMembers(std::string& out) const {
   const std::optional<double> number = type == TagType::kTensor ? std::nullopt : Scalar();
   if (value == nullptr) {
-    out += fmt::format(R"(,"bytes":{})", run_metadata.size());
+    out += fmt::format(R"(,"size_bytes":{})", run_metadata.size());
   } else if (number || value->has_simple_value()) {
     out += R"(,"value":)";
     AppendJsonNumber(out, number.value_or(value->simple_value()));
@@ -194,9 +194,9 @@ void Point::AppendJsonMembers(std::string& out) const {
   } else if (value->has_histo()) {
     out += R"(,"value":)" + ToJson(HistogramRows(value->histo()));
   } else if (value->has_image()) {
-    out += fmt::format(R"(,"bytes":{})", value->image().encoded_image_string().size());
+    out += fmt::format(R"(,"size_bytes":{})", value->image().encoded_image_string().size());
   } else if (value->has_audio()) {
-    out += fmt::format(R"(,"bytes":{})", value->audio().encoded_audio_string().size());
+    out += fmt::format(R"(,"size_bytes":{})", value->audio().encoded_audio_string().size());
   }
 }
 

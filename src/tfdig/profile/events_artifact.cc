@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tfdig/base/problem_log.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/csv.h"
 #include "tfdig/render/json.h"
@@ -287,7 +288,7 @@ Findings EventsArtifact::Repair(const std::string& destination) {
   if (log_.is_folder()) throw Usage("repair takes one event file, and not a folder of them");
   Output output(destination, context().output_options());
   Sink& out = output.Stream();
-  std::vector<std::string> lost;
+  ProblemLog lost;
   uint64_t kept = 0;
   const auto copy = [&](const Record& record, const Message& /*event*/) {
     std::string framed;
@@ -296,13 +297,11 @@ Findings EventsArtifact::Repair(const std::string& destination) {
     ++kept;
   };
   log_.Scan(log_.runs().front(),
-            {.event = copy,
-             .on_damage = [&](const Problem& problem) { lost.push_back(problem.ToString()); },
-             .tail = RecordReader::Tail::kIsDamage});
+            {.event = copy, .on_damage = lost.Collector(), .tail = RecordReader::Tail::kIsDamage});
   if (kept == 0) throw Damaged({.file = log_.name(), .cause = "no record is intact"});
   output.Commit();
-  Findings findings{Value::Object({{"records", kept}, {"lost", lost}})};
-  findings.Add(Text{"Lost", lost, Tone::kWarning});
+  Findings findings{Value::Object({{"kept", kept}})};
+  lost.AddTo(findings, "lost");
   return findings.Say(fmt::format("Wrote {} to {}.", Counted(kept, "record"), destination));
 }
 

@@ -42,7 +42,7 @@ class PprofBuilder {
                  int64_t self_ps) {
     std::vector<uint64_t> stack = {Frame(device)};
     for (size_t slash = node.find('/', 1);
-         slash != std::string_view::npos && stack.size() < kMaxNesting;
+         slash != std::string_view::npos && std::ssize(stack) < MaxNesting();
          slash = node.find('/', slash + 1)) {
       stack.push_back(Frame(node.substr(0, slash)));
     }

@@ -169,7 +169,7 @@ Findings WriteStored(std::string_view message, std::string_view type,
                      const std::string& destination, Context& context) {
   return WriteFile(destination, context, NamesGzip(destination), [&](Sink& out, Value& data) {
     out.Write(message);
-    data.Set("bytes", message.size());
+    data.Set("size_bytes", message.size());
     return fmt::format("a {} of {}", type, HumanBytes(message.size()));
   });
 }

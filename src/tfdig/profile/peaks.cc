@@ -48,7 +48,7 @@ void AddHeldTensors(const Step& step, std::string_view allocator, Holdings& held
     live.push_back({node, DTypeName(output.dtype), std::move(output.shape), bytes});
     held.total -= bytes;
   }
-  if (held.total > 0) live.push_back({.node = node, .bytes = held.total});
+  if (held.total > 0) live.push_back({.node = node, .size_bytes = held.total});
 }
 
 // A free is listed under the run that allocated.
@@ -110,12 +110,12 @@ std::vector<LiveTensor> LiveInXSpace(const Step& step, Allocations changes) {
 Peak DescribePeak(const Step& step, std::string_view allocator, Allocations changes) {
   Peak peak{.allocator = std::string(allocator), .step = step.number};
   if (changes.empty()) return peak;
-  peak.bytes = changes.back().level;
+  peak.size_bytes = changes.back().level;
   peak.at_ps = changes.back().time;
   peak.live = step.format == Format::kXSpace ? LiveInXSpace(step, changes)
                                              : LiveInStepStats(step, allocator, changes);
   std::sort(peak.live.begin(), peak.live.end(), [](const LiveTensor& a, const LiveTensor& b) {
-    return a.bytes != b.bytes ? a.bytes > b.bytes : a.node < b.node;
+    return a.size_bytes != b.size_bytes ? a.size_bytes > b.size_bytes : a.node < b.node;
   });
   return peak;
 }

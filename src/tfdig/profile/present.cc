@@ -94,28 +94,29 @@ std::string TensorText(const LiveTensor& tensor) {
 
 // Returns the allocator's member of the JSON.
 Value AddPeakRows(const Peak& peak, size_t top, Table& table) {
-  int64_t unlisted = peak.bytes;
+  int64_t unlisted = peak.size_bytes;
   Value::Array live;
   for (const LiveTensor& tensor : FirstOf(peak.live, top)) {
-    unlisted = SaturatingAdd(unlisted, -tensor.bytes);
+    unlisted = SaturatingAdd(unlisted, -tensor.size_bytes);
     live.push_back(Value::Object({{"node", tensor.node},
                                   {"dtype", tensor.dtype.empty() ? Value() : tensor.dtype},
                                   {"shape", tensor.shape},
-                                  {"bytes", tensor.bytes}}));
-    table.rows.push_back(Value::Object(
-        {{"bytes", tensor.bytes}, {"tensor", TensorText(tensor)}, {"node", tensor.node}}));
+                                  {"size_bytes", tensor.size_bytes}}));
+    table.rows.push_back(Value::Object({{"size_bytes", tensor.size_bytes},
+                                        {"tensor", TensorText(tensor)},
+                                        {"node", tensor.node}}));
   }
   if (unlisted > 0 || live.empty()) {
-    int64_t older = peak.bytes;
-    for (const LiveTensor& tensor : peak.live) older = SaturatingAdd(older, -tensor.bytes);
+    int64_t older = peak.size_bytes;
+    for (const LiveTensor& tensor : peak.live) older = SaturatingAdd(older, -tensor.size_bytes);
     std::vector<std::string> parts;
     if (peak.live.size() > top) parts.push_back(WithCommas(peak.live.size() - top) + " more");
     if (older > 0) parts.push_back(HumanBytes(older) + " older than the profile");
     table.rows.push_back(
-        Value::Object({{"bytes", std::max<int64_t>(unlisted, 0)}, {"node", Join(parts)}}));
+        Value::Object({{"size_bytes", std::max<int64_t>(unlisted, 0)}, {"node", Join(parts)}}));
   }
   return Value::Object({{"name", peak.allocator},
-                        {"peak_bytes", peak.bytes},
+                        {"peak_bytes", peak.size_bytes},
                         {"step", peak.step},
                         {"at_us", Micros(peak.at_ps)},
                         {"live_count", peak.live.size()},
@@ -128,14 +129,14 @@ Value::Array AddPeakTable(const std::vector<Peak>& peaks, size_t top, Findings& 
               {{"allocator"},
                {"peak", Unit::kBytes},
                {"at", Unit::kMicros},
-               {"bytes", Unit::kBytes, "size"},
+               {"size_bytes", Unit::kBytes, "size"},
                {"tensor"},
                {"node"}}};
   Value::Array allocators;
   for (const Peak& peak : peaks) {
     const size_t first = table.rows.size();
     allocators.push_back(AddPeakRows(peak, top, table));
-    table.rows[first].Set("allocator", peak.allocator).Set("peak", peak.bytes);
+    table.rows[first].Set("allocator", peak.allocator).Set("peak", peak.size_bytes);
     table.rows[first].Set("at", Micros(peak.at_ps));
   }
   findings.Add(std::move(table));

@@ -8,6 +8,7 @@
 #include <climits>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/text.h"
 #include "tfdig/proto/canonical.h"
@@ -35,6 +36,15 @@ void FilterProtobufLog(google::protobuf::LogLevel level, const char* file, int l
   } else if (kEarlierLogHandler != nullptr) {
     kEarlierLogHandler(level, file, line, text);
   }
+}
+
+bool ParsesWithinNesting(std::string_view bytes, Message& message) {
+  const int size = static_cast<int>(bytes.size());
+  // Only the slower way of parsing takes a limit.
+  if (MaxNesting() == kDefaultMaxNesting) return message.ParseFromArray(bytes.data(), size);
+  google::protobuf::io::CodedInputStream in(reinterpret_cast<const uint8_t*>(bytes.data()), size);
+  in.SetRecursionLimit(MaxNesting());
+  return message.ParseFromCodedStream(&in) && in.ConsumedEntireMessage();
 }
 
 void CheckMessageSize(size_t size, std::string_view file) {
@@ -138,7 +148,7 @@ std::string FirstFieldName(std::string_view head) {
 
 void ParseBinary(std::string_view bytes, Message& message, std::string_view file) {
   CheckMessageSize(bytes.size(), file);
-  if (message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) return;
+  if (ParsesWithinNesting(bytes, message)) return;
   Problem problem = FindWireFault(bytes, *message.GetDescriptor());
   problem.file = file;
   throw Damaged(std::move(problem));

@@ -249,8 +249,9 @@ class JsonReader final : JsonHandler {
   }
 
   bool StartMessage(Message& message, int nesting) {
-    if (nesting > kMaxNesting) {
-      Fail(fmt::format("messages are nested more than {} deep", kMaxNesting));
+    if (nesting > MaxNesting()) {
+      const Problem problem = NestedTooDeeply("messages");
+      Fail(problem.cause, problem.way_out);
     }
     Frame frame{.kind = Frame::kMessage, .message = &message, .nesting = nesting};
     if (IsAny(*message.GetDescriptor())) {

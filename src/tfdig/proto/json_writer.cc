@@ -57,7 +57,7 @@ class JsonWriter {
 
   void AnyMembers(const google::protobuf::Any& any) {
     if (any.type_url().empty() && any.value().empty()) return;
-    if (depth_ > 2 * kMaxNesting) throw UnspeakableAny(any, "it is nested too deeply");
+    if (depth_ > 2 * MaxNesting()) throw UnspeakableAny(any, "it is nested too deeply");
     Name("@type");
     AppendJsonString(text_, any.type_url());
     Members(*Unpack(any));

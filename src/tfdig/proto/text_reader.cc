@@ -48,9 +48,8 @@ class TextSurvey {
     if (c == '\r' && text_.substr(at + 1, 1) != "\n") Replace(at, 1, "\n");
     if (c == '}' || c == '>' || c == ']') depth_ = std::max(0, depth_ - 1);
     // A message within a list takes two brackets.
-    if ((c == '{' || c == '<' || c == '[') && ++depth_ > 2 * kMaxNesting) {
-      throw Damaged({.place = LineAt(text_, at),
-                     .cause = fmt::format("messages are nested more than {} deep", kMaxNesting)});
+    if ((c == '{' || c == '<' || c == '[') && ++depth_ > 2 * MaxNesting()) {
+      RethrowAt(Damaged(NestedTooDeeply("messages")), "", LineAt(text_, at));
     }
     return at + 1;
   }
@@ -120,7 +119,7 @@ void ReadText(std::string_view text, Message& message, std::vector<std::string>*
   TextComplaints complaints;
   google::protobuf::TextFormat::Parser parser;
   parser.RecordErrorsTo(&complaints);
-  parser.SetRecursionLimit(kMaxNesting);
+  parser.SetRecursionLimit(MaxNesting());
   parser.AllowUnknownField(skipped != nullptr);
   google::protobuf::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
   if (!parser.Parse(&stream, &message) || !complaints.cause.empty()) {

@@ -43,10 +43,9 @@ class WireChecker {
     std::string_view rest = whole_;
     if (Fields(rest, &type, 0)) return {.cause = "not a valid " + type.full_name()};
     const std::string offset = fmt::format("offset {}", field_start_ - whole_.data());
-    return {.place = path_.empty() || path_.size() > kLongestPath
-                         ? offset
-                         : fmt::format("{} at {}", Join(path_, "."), offset),
-            .cause = cause_};
+    const bool has_path = !path_.empty() && path_.size() <= kLongestPath;
+    fault_.place = has_path ? fmt::format("{} at {}", Join(path_, "."), offset) : offset;
+    return fault_;
   }
 
  private:
@@ -54,8 +53,9 @@ class WireChecker {
 
   // `type` is null within a group, which ends at the number `group`.
   bool Fields(std::string_view& in, const Descriptor* type, uint64_t group) {
-    if (path_.size() > kMaxNesting) {
-      return Fail(fmt::format("messages are nested more than {} deep", kMaxNesting));
+    if (std::ssize(path_) > MaxNesting()) {
+      fault_ = NestedTooDeeply("messages");
+      return false;
     }
     std::map<uint64_t, int> seen;
     while (!in.empty()) {
@@ -130,7 +130,7 @@ class WireChecker {
   }
 
   bool Fail(std::string cause) {
-    cause_ = std::move(cause);
+    fault_.cause = std::move(cause);
     return false;
   }
 
@@ -138,7 +138,7 @@ class WireChecker {
   const char* field_start_ = nullptr;
   int enclosing_ = 0;  // messages of stated size around the present field
   std::vector<std::string> path_;
-  std::string cause_;
+  Problem fault_;
 };
 
 }  // namespace

@@ -55,7 +55,8 @@ Findings Outcome(const std::vector<Section>& sections, const std::string& path, 
     findings.Say(section.title() + " is damaged; the page says how.", Tone::kBad);
   }
   if (path == "-") return {.exit_status = findings.exit_status};
-  findings.data = Value::Object({{"path", path}, {"bytes", bytes}, {"sections", std::move(rows)}});
+  findings.data =
+      Value::Object({{"path", path}, {"size_bytes", bytes}, {"sections", std::move(rows)}});
   return findings.Say(fmt::format("Wrote {} ({}).", path, HumanBytes(bytes)));
 }
 

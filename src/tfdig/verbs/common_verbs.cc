@@ -10,11 +10,7 @@ namespace {
 Findings RunShow(Call& call) {
   const ArtifactPtr artifact = call.OpenFirst();
   Findings findings = artifact->Show();
-  Value data = Value::Object({{"kind", artifact->kind()}});
-  if (const auto* members = findings.data.get_if<Value::Members>()) {
-    for (const auto& [key, value] : *members) data.Set(key, value);
-  }
-  findings.data = std::move(data);
+  findings.data = Value::Object({{"kind", artifact->kind()}}).SetAll(findings.data);
   return findings;
 }
 
@@ -86,7 +82,10 @@ Family CommonVerbs() {
                "PATH",
                "measure each tensor or column: min, max, mean, NaN",
                {"tfdig stats model.ckpt-100 --check-finite", "tfdig stats train.tfrecord"},
-               RunStats},
+               RunStats,
+               {},
+               "checkpoint safetensors npz snapshot tfrecord jsonl parquet profile events graph "
+               "saved_model transfer"},
               {"convert",
                "SRC... DST",
                "write another format, editing and merging on the way",
@@ -107,7 +106,8 @@ Family CommonVerbs() {
                "copy all that is intact, and list what was lost",
                {"tfdig repair model.ckpt-100 fixed", "tfdig repair cut.tfrecord whole.tfrecord"},
                RunRepair,
-               OutputFlags()},
+               OutputFlags(),
+               "checkpoint safetensors npz snapshot tfrecord jsonl"},
           }};
 }
 

@@ -61,8 +61,8 @@ Findings RunConvert(Call& call) {
   invocation.CheckFlags(target.flags,
                         fmt::format("when converting {} to {}", sources[0]->kind(), target.name));
   Findings findings = target.write(sources, destination, call.context());
-  // Standard output holds the result itself.
-  return destination == "-" ? Findings() : std::move(findings);
+  findings.data = Value::Object({{"format", target.name}}).SetAll(findings.data);
+  return findings;
 }
 
 }  // namespace tfdig

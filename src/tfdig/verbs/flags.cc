@@ -18,7 +18,8 @@ void AddUses(std::vector<FlagUse>& uses, const std::vector<Flag>& flags, std::st
     });
     if (same == uses.end()) {
       uses.push_back({flag, owner.empty() ? "" : fmt::format("{} {}", preposition, owner)});
-    } else if (!owner.empty() && !same->scope.ends_with(fmt::format(" {}", owner))) {
+    } else if (!owner.empty() &&
+               (same->scope + ",").find(fmt::format(" {},", owner)) == std::string::npos) {
       same->scope += fmt::format(", {}", owner);
     }
   }
@@ -38,6 +39,8 @@ const std::vector<Flag>& GeneralFlags() {
       {"threads", "N", "", "use at most N cores (default: all)"},
       {"max-item-size", "SIZE", "",
        "let one record, block or constant take this much memory (default: 512MiB)"},
+      {"max-header-size", "SIZE", "", "read a header or index this large (default: 100MB)"},
+      {"max-nesting", "N", "", "follow messages and calls this deep (default: 100)"},
   };
   return flags;
 }
@@ -45,7 +48,9 @@ const std::vector<Flag>& GeneralFlags() {
 std::vector<FlagUse> FlagUses(const Verb& verb) {
   std::vector<FlagUse> uses;
   AddUses(uses, verb.flags, verb.name, "", "");
-  for (const Kind& kind : Registry().kinds) AddUses(uses, kind.flags, verb.name, "with", kind.name);
+  for (const Kind& kind : Registry().kinds) {
+    if (verb.Takes(kind.name)) AddUses(uses, kind.flags, verb.name, "with", kind.name);
+  }
   if (verb.name == "convert") {
     for (const Target& target : Registry().targets)
       AddUses(uses, target.flags, verb.name, "to", target.name);

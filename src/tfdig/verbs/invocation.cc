@@ -65,8 +65,19 @@ Findings RunVerb(Context& context, std::vector<std::string> arguments) {
   CheckArgumentCount(*verb, arguments.size());
   if (const auto threads = context.options.Integer("threads", 1, 4096)) SetThreadCount(*threads);
   if (const auto size = context.options.Size("max-item-size")) SetMaxItemSize(*size);
+  if (const auto size = context.options.Size("max-header-size")) SetMaxHeaderSize(*size);
+  if (const auto depth = context.options.Integer("max-nesting", 1, kHighestMaxNesting)) {
+    SetMaxNesting(static_cast<int>(*depth));
+  }
   Invocation call(context, std::move(arguments));
-  return verb->run(call);
+  Findings findings = verb->run(call);
+  const bool writes = verb->arguments.ends_with("DST") || verb->arguments.ends_with("FOLDER");
+  if (!writes || findings.is_listing) return findings;
+  const std::string& destination = call.arguments().back();
+  // Standard output holds the result itself.
+  if (destination == "-") return {.exit_status = findings.exit_status};
+  findings.data = Value::Object({{"path", destination}}).SetAll(findings.data);
+  return findings;
 }
 
 }  // namespace tfdig

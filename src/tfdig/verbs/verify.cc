@@ -1,29 +1,20 @@
 #include <algorithm>
-#include <mutex>
 
+#include "tfdig/base/problem_log.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/verbs/common_verbs.h"
 
 namespace tfdig {
 namespace {
 
-// Beyond this many, problems are counted but not kept, so that memory stays bounded.
-constexpr size_t kMostProblemsKept = 100'000;
-
 struct Verdict {
-  std::vector<Problem> problems;
-  uint64_t problem_count = 0;
+  ProblemLog problems;
   Value kind;
   Findings details;
 };
 
-Verdict Examine(Call& call, size_t index) {
-  Verdict verdict;
-  std::mutex mutex;
-  const OnDamage collect = [&](const Problem& problem) {
-    const std::lock_guard lock(mutex);
-    if (++verdict.problem_count <= kMostProblemsKept) verdict.problems.push_back(problem);
-  };
+void Examine(Call& call, size_t index, Verdict& verdict) {
+  const OnDamage collect = verdict.problems.Collector();
   Intact(
       [&] {
         const ArtifactPtr artifact = std::move(call.Open(index, 1).front());
@@ -31,43 +22,36 @@ Verdict Examine(Call& call, size_t index) {
         verdict.details = At(artifact->path(), "", [&] { return artifact->Verify(collect); });
       },
       collect);
-  return verdict;
 }
 
 Findings Present(const std::string& path, const Verdict& verdict, std::string_view failure) {
-  const bool ok = verdict.problem_count == 0;
+  const uint64_t count = verdict.problems.count();
+  const bool ok = count == 0;
   Findings findings{.data = Value::Object({{"ok", ok}, {"path", path}, {"kind", verdict.kind}}),
                     .exit_status = ok ? 0 : 1};
-  if (const auto* members = verdict.details.data.get_if<Value::Members>()) {
-    for (const auto& [key, value] : *members) findings.data.Set(key, value);
-  }
-  Value problems = Value::Array();
-  for (const Problem& problem : verdict.problems) {
-    problems.Push(Value::Object({{"file", problem.file},
-                                 {"place", problem.place},
-                                 {"cause", problem.cause},
-                                 {"way_out", problem.way_out}}));
-    findings.Say(problem.ToString(), Tone::kBad);
-  }
-  findings.data.Set("problem_count", verdict.problem_count).Set("problems", std::move(problems));
-  if (const uint64_t more = verdict.problem_count - verdict.problems.size(); more > 0) {
-    findings.Say(fmt::format("... and {} more", WithCommas(more)), Tone::kBad);
-  }
+  findings.data.SetAll(verdict.details.data);
+  verdict.problems.AddTo(findings, "problems", SIZE_MAX);
   for (const Block& block : verdict.details.view) findings.Add(block);
   const std::string outcome =
-      ok ? "intact" : fmt::format("{} ({})", failure, Counted(verdict.problem_count, "problem"));
+      ok ? "intact" : fmt::format("{} ({})", failure, Counted(count, "problem"));
   findings.Say(fmt::format("{}: {}", path, outcome), ok ? Tone::kGood : Tone::kBad);
   return findings;
 }
 
+Findings VerifyOne(Call& call, size_t index) {
+  Verdict verdict;
+  Examine(call, index, verdict);
+  return Present(call.arguments()[index], verdict, "damaged");
+}
+
 // Among several paths, one that cannot be checked does not keep the others from it.
 Findings VerifyOneOfSeveral(Call& call, size_t index) {
-  const std::string& path = call.arguments()[index];
   try {
-    return Present(path, Examine(call, index), "damaged");
+    return VerifyOne(call, index);
   } catch (const Error& error) {
-    Findings findings =
-        Present(path, {.problems = {error.problem()}, .problem_count = 1}, "not checked");
+    Verdict verdict;
+    verdict.problems.Add(error.problem());
+    Findings findings = Present(call.arguments()[index], verdict, "not checked");
     findings.exit_status = 2;
     return findings;
   }
@@ -76,8 +60,7 @@ Findings VerifyOneOfSeveral(Call& call, size_t index) {
 }  // namespace
 
 Findings RunVerify(Call& call) {
-  if (call.arguments().size() == 1)
-    return Present(call.arguments()[0], Examine(call, 0), "damaged");
+  if (call.arguments().size() == 1) return VerifyOne(call, 0);
   Findings all;
   Value results;
   for (size_t i = 0; i < call.arguments().size(); ++i) {

@@ -244,7 +244,8 @@ Verb ReplayVerb() {
           {"tfdig replay trace.csv --limit 8GiB --allow-growth",
            "tfdig replay host.xplane.pb --find-limit --dump peak.dump"},
           RunReplay,
-          flags + OutputFlags()};
+          flags + OutputFlags(),
+          "allocations profile events"};
 }
 
 ArtifactPtr OpenCsvTrace(Input& input, Context& context) {
