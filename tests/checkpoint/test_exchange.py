@@ -81,7 +81,7 @@ def test_metadata_is_kept(tfdig, tmp_path):
 def test_a_cut_safetensors_is_repaired(tfdig, tmp_path, assert_same):
     save_file({"a": np.ones(9), "b": np.ones(9)}, tmp_path / "w.safetensors")
     os.truncate(tmp_path / "w.safetensors", os.path.getsize(tmp_path / "w.safetensors") - 1)
-    assert tfdig.json("repair", tmp_path / "w.safetensors", tmp_path / "r")["lost"] == ["b"]
+    assert tfdig.json("repair", tmp_path / "w.safetensors", tmp_path / "r")["damaged"] == ["b"]
     assert_same(load_file(tmp_path / "r"), {"a": np.ones(9)})
 
 

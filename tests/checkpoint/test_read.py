@@ -126,7 +126,7 @@ def test_diff_measures_and_tolerates(tfdig, save):
     a = save({"w": [1.0, 2.0, np.nan], "big": np.int64(2**62), "old/kernel": 1}, "a")
     b = save({"w": [1.0, 2.5, np.nan], "big": np.int64(2**62 + 1), "new/kernel": 1}, "b")
     found = tfdig.json("diff", a, b, exit=1)
-    assert [(d["name"], d["max_abs"]) for d in found["differences"]] == [("big", 1), ("w", 0.5)]
+    assert [(d["name"], d["max_abs"]) for d in found["changes"]] == [("big", 1), ("w", 0.5)]
     assert found["max_rel"] == 0.2
     assert found["near_names"][0] == {"name": "old/kernel", "near": ["new/kernel"]}
     tfdig("diff", a, b, "--select", "^w", "--rtol", "0.21")
@@ -146,7 +146,7 @@ def test_a_flipped_bit_is_found_and_repaired_around(
     assert tfdig.json("verify", folder, exit=1)["damaged"] == [lost]
     assert lost in tfdig("convert", folder, tmp_path / "w.npz", exit=1).err
     assert os.listdir(tmp_path) == ["run"]
-    assert tfdig.json("repair", folder, tmp_path / "fixed")["lost"] == [lost]
+    assert tfdig.json("repair", folder, tmp_path / "fixed")["damaged"] == [lost]
     assert_same(load(tmp_path / "fixed"), wanted)
     assert lost.encode() not in tf.train.load_variable(
         str(tmp_path / "fixed"), "_CHECKPOINTABLE_OBJECT_GRAPH"

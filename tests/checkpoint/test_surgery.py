@@ -61,7 +61,7 @@ def test_shards_stay_under_the_size(tfdig, save, tmp_path, load, assert_same):
         "text": np.array([b"a"] * 9, object),
     }
     files = tfdig.json("convert", save(tensors), tmp_path / "w.ckpt", "--max-shard-size", "4KB")[
-        "files"
+        "paths"
     ]
     assert max(map(os.path.getsize, files[1:])) <= 4000
     assert_same(load(tmp_path / "w.ckpt"), tensors)

@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -101,6 +102,68 @@ def test_what_is_no_input_is_named_and_nothing_is_written(tfdig, tmp_path, conte
 )
 def test_wrong_calls(tfdig, fixtures, call, said):
     assert said in tfdig(*call.split(), exit=2, cwd=fixtures / "checkpoint").err
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "convert o@2 o --to tfrecord --shards 2",
+        "convert o-* o-00001-of-00002 --to tfrecord",
+        "convert dataset/sentences dataset/sentences/dataset_spec.pb --to jsonl",
+        "convert profile/logs profile/logs/eval/events.out.tfevents.1700000000.host --to csv",
+        "convert checkpoint/mixed/stored.npz checkpoint/mixed/renames.csv --to npz "
+        "--rename-file checkpoint/mixed/renames.csv",
+        "lower graph/digits graph/ops.csv --input image=1,8,8,1 --ops graph/ops.csv",
+        "freeze graph/digits graph/digits/variables/variables.index",
+    ],
+)
+def test_no_file_of_an_input_is_replaced(tfdig, fixtures, tmp_path, call):
+    here = shutil.copytree(fixtures, tmp_path / "copy")
+    tfdig("convert", "dataset/shapes.tfrecord", "o", "--to", "tfrecord", "--shards", 2, cwd=here)
+    assert "would replace the input" in tfdig(*call.split(), "--force", exit=2, cwd=here).err
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "convert checkpoint/mixed/stored.npz OUT --to checkpoint",
+        "convert dataset/sentences OUT --to jsonl",
+        "convert profile/run_metadata.pb OUT --to trace",
+        "convert memory/training.log OUT --to dump",
+        "convert graph/gate.pbtxt OUT --to dot",
+        "average checkpoint/keras/ckpt-1 checkpoint/keras/ckpt-2 OUT --to checkpoint",
+        "freeze graph/digits OUT",
+        "index dataset/shapes.tfrecord OUT",
+        "extract dataset/shapes.tfrecord image OUT",
+    ],
+)
+def test_every_writer_names_its_output(tfdig, fixtures, tmp_path, call):
+    words = [tmp_path / "o" if word == "OUT" else word for word in call.split()]
+    written = tfdig.json(*words, cwd=fixtures)
+    assert written["path"] == str(tmp_path / "o")
+    assert written.get("format") == (words[-1] if "--to" in words else None)
+
+
+@pytest.mark.parametrize(
+    ("source", "victim"),
+    [
+        ("checkpoint/mixed/v2", "checkpoint/mixed/v2.data-00000-of-00001"),
+        ("dataset/shapes.tfrecord",) * 2,
+        ("profile/logs/train/events.out.tfevents.1700000000.host",) * 2,
+    ],
+)
+def test_every_repair_reports_alike(tfdig, fixtures, tmp_path, source, victim):
+    here = shutil.copytree(fixtures, tmp_path / "copy")
+    (here / victim).write_bytes((here / victim).read_bytes()[:-1])
+    repaired = tfdig.json("repair", source, "fixed", cwd=here)
+    assert repaired["kept"] > 0
+    assert repaired["problem_count"] == len(repaired["lost"]) > 0
+    assert list(repaired["lost"][0]) == ["file", "place", "cause", "way_out"]
+
+
+def test_help_lists_only_the_flags_of_kinds_that_the_verb_takes(tfdig):
+    assert "--tags" in tfdig("freeze", "--help").out
+    assert "--record-type" not in tfdig("freeze", "--help").out
 
 
 def test_verify_goes_through_every_path(tfdig, fixtures):

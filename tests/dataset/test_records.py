@@ -47,7 +47,7 @@ def test_listing_shows_presence_and_clashes(tfdig, write_records, example):
         1,
         2,
     )
-    assert (b["records"], b["presence"], b["bytes"]) == (1, 0.5, len(example(b=[b"xy"])) - 2)
+    assert (b["records"], b["presence"], b["size_bytes"]) == (1, 0.5, len(example(b=[b"xy"])) - 2)
     assert "'a'" in tfdig("convert", path, path.with_name("s"), "--to", "snapshot", exit=2).err
 
 
@@ -233,7 +233,7 @@ def test_diff_names_the_feature(tfdig, write_records, example):
     a = write_records("a", [example(id=[1], x=[1.0]), example(id=[2], x=[1.0])])
     b = write_records("b", [example(id=[1], x=[1.0]), example(id=[3], x=[1.0]), b""])
     found = tfdig.json("diff", a, b, exit=1)
-    assert (found["count_a"], found["count_b"], found["differing"]) == (2, 3, 1)
+    assert (found["a_count"], found["b_count"], found["differing"]) == (2, 3, 1)
     assert found["changes"] == [{"index": 1, "name": "id", "a": "[2]", "b": "[3]"}]
 
 

@@ -133,7 +133,7 @@ def test_order_is_tensorflows(tfdig, tf, tmp_path, cycle):
 def test_names_and_listing(tfdig, saved):
     rows = {row["name"]: row for row in tfdig.json("ls", saved)}
     assert list(rows) == ["0/box/width", "0/box/height", "0/grid", "0/text", "0/true", "1", "2"]
-    assert (rows["0/grid"]["shape"], rows["0/grid"]["bytes"]) == (
+    assert (rows["0/grid"]["shape"], rows["0/grid"]["size_bytes"]) == (
         [2, -1],
         4 * sum(range(COUNT + 1)),
     )
@@ -274,7 +274,7 @@ def test_stats_and_diff(tfdig, tf, data, tmp_path):
     changes = tfdig.json("diff", tmp_path / "a", tmp_path / "b", exit=1)["changes"]
     assert changes == [{"index": 1, "name": "x", "a": "2.0", "b": '"NaN"'}]
     shorter = tfdig.json("diff", data / "sentences", data / "killed", "--limit", 5)
-    assert shorter["equal"] and shorter["count_a"] == 5
+    assert shorter["equal"] and shorter["a_count"] == 5
 
 
 @pytest.mark.parametrize("compression", ["none", "gzip", "snappy"])

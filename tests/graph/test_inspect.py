@@ -92,6 +92,18 @@ def test_no_asset_leads_outside(tfdig, here, edit_digits, name):
     assert "outside the model's folder" in tfdig("show", "digits").out
 
 
+def test_a_link_may_lead_an_asset_only_to_where_the_model_is(tfdig, here):
+    (here / "blobs").mkdir()
+
+    def link_to_blobs(path):
+        path.symlink_to(path.rename(here / "blobs" / path.name))
+
+    link_to_blobs(here / "digits/assets/names.txt")
+    assert "outside the model's folder" in tfdig("verify", "digits", exit=1).out
+    link_to_blobs(here / "digits/saved_model.pb")
+    tfdig("verify", "digits")
+
+
 def test_damaged_saved_model(tfdig, here, edit_digits):
     tfdig("verify", "digits", "gate.ckpt.meta", "gate.pbtxt")
     for suffix in ("index", "data-00000-of-00001"):
@@ -164,7 +176,7 @@ def test_diff_goes_by_name_and_value(tfdig, text_graph):
     tfdig("diff", a, b)
     flipped = ("m", "MatMul", "c c", default.replace("false", "true"))
     c = text_graph(constant("c", [2, 2], [1, 2]), flipped, ("n", "NoOp"), path="c")
-    assert tfdig.json("diff", a, c, exit=1)["differences"] == [
+    assert tfdig.json("diff", a, c, exit=1)["changes"] == [
         {"place": "node 'c'", "change": "its values differ"},
         {"place": "node 'm'", "change": "attribute 'transpose_a' differs"},
         {"place": "node 'n'", "change": "only in the second"},
@@ -180,7 +192,7 @@ def test_diff_of_saved_models_sees_variables_and_assets(tf, tfdig, here):
     tensors = [reader.get_tensor(key) * (2 if key.startswith("bias") else 1) for key in keys]
     where = {"tensor_names": keys, "shape_and_slices": [""] * len(keys)}
     tf.raw_ops.SaveV2(prefix="other/variables/variables", tensors=tensors, **where)
-    places = [row["place"] for row in tfdig.json("diff", "digits", "other", exit=1)["differences"]]
+    places = [row["place"] for row in tfdig.json("diff", "digits", "other", exit=1)["changes"]]
     assert places == ["asset 'names.txt'", "tensor 'bias/.ATTRIBUTES/VARIABLE_VALUE'"]
 
 

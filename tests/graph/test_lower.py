@@ -141,4 +141,4 @@ def test_damaged_transfer(tfdig, here, cause):
     FAULTS[cause](transfer)
     (here / "bad.pb").write_bytes(transfer.SerializeToString())
     assert cause in tfdig("verify", "bad.pb", exit=1).out
-    assert tfdig.json("diff", "good.pb", "bad.pb", exit=1)["differences"]
+    assert tfdig.json("diff", "good.pb", "bad.pb", exit=1)["changes"]

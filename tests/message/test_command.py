@@ -41,9 +41,9 @@ def test_show_and_ls(tfdig, part):
         "number": 2,
         "type": "repeated int64",
         "count": 2,
-        "bytes": 5,
+        "size_bytes": 5,
     }
-    assert sum(row["bytes"] for row in rows) == shown["bytes"] == part.stat().st_size
+    assert sum(row["size_bytes"] for row in rows) == shown["size_bytes"] == part.stat().st_size
 
 
 def test_a_trip_through_every_encoding_keeps_the_bytes(tfdig, part, steps, tmp_path):
@@ -238,11 +238,11 @@ def test_an_empty_file_is_an_empty_message_or_stream(tfdig, file):
 
 def test_streams_are_listed_and_joined(tfdig, steps, tmp_path):
     rows = tfdig.json("ls", steps, *STEPS)
-    assert [row["offset"] for row in rows[:2]] == [0, rows[0]["bytes"] + 1]
+    assert [row["offset"] for row in rows[:2]] == [0, rows[0]["size_bytes"] + 1]
     tfdig("convert", steps, steps, tmp_path / "twice.pb", *STEPS)
     assert (tmp_path / "twice.pb").read_bytes() == steps.read_bytes() * 2
     found = tfdig.json("diff", steps, tmp_path / "twice.pb", *STEPS, exit=1)
-    assert [(c["path"], c["a"]) for c in found["changes"]] == [(f"[{i}]", None) for i in (3, 4, 5)]
+    assert [(c["place"], c["a"]) for c in found["changes"]] == [(f"[{i}]", None) for i in (3, 4, 5)]
 
 
 @pytest.mark.parametrize(
@@ -276,10 +276,10 @@ def test_diff_names_what_differs(tfdig, file):
     found = tfdig.json("diff", a, b, "--type", "NodeDef", exit=1)
     unlike = "101 bytes, unlike from byte 100"
     assert found["changes"] == [
-        {"path": "name", "a": '""', "b": '"n"'},
-        {"path": "op", "a": unlike, "b": unlike},
-        {"path": "input[0]", "a": None, "b": '"o"'},
-        {"path": 'attr["i"]', "a": None, "b": "{ i: 0 }"},
+        {"place": "name", "a": '""', "b": '"n"'},
+        {"place": "op", "a": unlike, "b": unlike},
+        {"place": "input[0]", "a": None, "b": '"o"'},
+        {"place": 'attr["i"]', "a": None, "b": "{ i: 0 }"},
     ]
     first = tfdig.json("diff", a, b, "--type", "NodeDef", "--top", 1, exit=1)
-    assert (first["equal"], first["differences"], len(first["changes"])) == (False, 4, 1)
+    assert (first["equal"], first["differing"], len(first["changes"])) == (False, 4, 1)

@@ -147,4 +147,4 @@ def test_diff_agrees_with_equality_of_bytes(samples, tfdig, tmp_path):
         flags = ["--type", name, "--delimited", "--encoding", "binary", "--top", 10**6]
         found = tfdig.json("diff", tmp_path / "a", tmp_path / "b", *flags, exit=(0, 1))
         unlike = {f"[{i}]" for i in range(3) if canonical(a[i]) != canonical(b[i])}
-        assert {change["path"][:3] for change in found["changes"]} == unlike, name
+        assert {change["place"][:3] for change in found["changes"]} == unlike, name

@@ -23,7 +23,7 @@ KINDS = {
     "graph": ("graph/gate.pbtxt", {"nodes": "nodes"}),
     "transfer": (None, {"nodes": "nodes"}),
     "snapshot": ("dataset/sentences", {"elements": "elements", "shards": "shards"}),
-    "tfrecord": ("dataset/shapes.tfrecord", {"records": "records", "size": "bytes"}),
+    "tfrecord": ("dataset/shapes.tfrecord", {"records": "records", "size": "size_bytes"}),
 }
 
 

@@ -11,7 +11,7 @@ def test_needs_an_output_and_replaces_none_without_force(tfdig, fixtures, tmp_pa
     source, page = fixtures / "memory/training.dump", tmp_path / "page.html"
     assert "-o FILE.html" in tfdig("report", source, exit=2).err
     result = tfdig.json("report", source, "-o", page)
-    assert result["bytes"] == page.stat().st_size
+    assert result["size_bytes"] == page.stat().st_size
     assert [(s["kind"], s["damaged"]) for s in result["sections"]] == [("memory", False)]
     assert "--force" in tfdig("report", source, "-o", page, exit=2).err
     tfdig("report", source, "-o", page, "--force")

@@ -18,6 +18,7 @@ struct Flag {
   std::string_view verbs;  // separated by spaces; empty for every verb that reaches the declarer
   std::string_view help;
   bool repeats = false;
+  bool names_input = false;  // its value is a file that is read, so no output may replace it
 
   bool AppliesTo(std::string_view verb) const;
 };

@@ -198,7 +198,7 @@ std::vector<Flag> EditFlags(TensorFormat format) {
       {"select", "REGEX", "", "keep only the tensors whose name matches", true},
       {"exclude", "REGEX", "", "leave out the tensors whose name matches", true},
       {"variable-names", "", "", "name tensors as their variables are: dense/kernel"},
-      {"rename-file", "CSV", "", "rename by a table of old and new names"},
+      {"rename-file", "CSV", "", "rename by a table of old and new names", false, true},
       {"rename", "FROM=TO", "", "replace the first match of the regex FROM; TO may use \\1", true},
       {"cast", "DTYPE", "", "turn floats into float16, bfloat16, float32 or float64"},
       {"skip-unsupported", "", "", "leave out, and name, what the format cannot hold"},

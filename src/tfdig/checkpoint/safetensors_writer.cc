@@ -65,6 +65,7 @@ Paths WriteSafetensors(const TensorStore& store, const std::string& path,
     return {path};
   }
 
+  output.ReplaceAsSet();
   const std::string single = WithoutSuffix(BaseName(path), kSafetensorsIndexSuffix);
   const std::string stem = WithoutSuffix(single, kSafetensorsExtension);
   std::vector<std::string> names;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/dataset/file_dataset.h"
 #include "tfdig/dataset/open.h"
 #include "tfdig/dataset/print.h"
 #include "tfdig/io/shard_name.h"
@@ -10,7 +11,11 @@
 namespace tfdig::dataset {
 
 DatasetArtifact::DatasetArtifact(std::string_view kind, DatasetPtr dataset, Context& context)
-    : Artifact(kind, dataset->path(), context), dataset_(std::move(dataset)) {}
+    : Artifact(kind, dataset->path(), context), dataset_(std::move(dataset)) {
+  if (const auto* files = dynamic_cast<const FileDataset*>(dataset_.get())) {
+    for (const auto& member : files->members()) context.inputs.push_back(member.file->path);
+  }
+}
 
 Table DatasetArtifact::ComponentTable(const Schema& schema,
                                       const std::vector<Observed>& observed) const {

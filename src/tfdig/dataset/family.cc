@@ -35,8 +35,8 @@ std::vector<Kind> DatasetKinds() {
       {"record-type", "example|sequence_example|tensor|bytes", "",
        "what the records are (default: judged on the first 100)"},
       {"split", "NAME", "", "only this split of a TensorFlow Datasets folder"},
-      {"descriptors", "FILE", "cat convert",
-       "a FileDescriptorSet that defines the records' --type"},
+      {"descriptors", "FILE", "cat convert", "a FileDescriptorSet that defines the records' --type",
+       false, true},
       {"type", "NAME", "cat convert", "the message that each record is, with --descriptors"},
       recompress};
   const auto open_lines = [](Input& input, Context& context) -> ArtifactPtr {

@@ -20,7 +20,11 @@ class SnapshotArtifact final : public DatasetArtifact {
   SnapshotArtifact(DatasetPtr dataset, Context& context)
       : DatasetArtifact("snapshot", std::move(dataset), context),
         snapshot_(static_cast<const Snapshot&>(*this->dataset())),
-        info_(snapshot_.info()) {}
+        info_(snapshot_.info()) {
+    for (const std::string_view name : {kMetadataName, kSpecName}) {
+      if (!info_.folder.empty()) context.inputs.push_back(JoinPath(info_.folder, name));
+    }
+  }
 
   Findings Show() override {
     ProblemLog log;

@@ -182,6 +182,7 @@ ItemSinkPtr RecordFiles(Output& output, const WriteOptions& options) {
   if (!options.shards) return OneFile(output.Stream(), options.compression);
   if (output.path() == "-") throw Usage("standard output cannot hold shards");
   const size_t shards = *options.shards;
+  output.ReplaceAsSet();
   return ShardFiles(
       shards, Dealing::kRuns, options.compression, [&output, shards ](size_t i) -> auto& {
         return output.Sibling(

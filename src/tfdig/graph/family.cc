@@ -40,7 +40,8 @@ std::vector<Verb> GraphVerbs() {
   const std::vector<Flag> lower = {
       {"input", "NAME=SHAPE", "", "an input and its shape, such as image=1,224,224,3", true},
       {"output", "NAME[:PORT]", "", "an output (default: those of the signature)", true},
-      {"ops", "TABLE.csv", "", "the columns op and soc_op_id (default: the Hexagon DSP's)"}};
+      {"ops", "TABLE.csv", "", "the columns op and soc_op_id (default: the Hexagon DSP's)", false,
+       true}};
   return {{"freeze",
            "SRC DST",
            "fold a model's variables into one self-contained GraphDef",

@@ -143,7 +143,6 @@ Findings RunLower(Call& call) {
     options.inputs.push_back(ParseLowerInput(text));
   }
   if (const auto table = context.options.Text("ops")) {
-    context.inputs.push_back(*table);
     options.op_ids = ReadOpIds(*context.files, *table);
   }
   const std::string& destination = call.arguments()[1];

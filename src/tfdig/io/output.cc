@@ -1,6 +1,7 @@
 #include "tfdig/io/output.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -54,13 +55,14 @@ bool EntryExists(const std::string& path) {
   return type != fs::file_type::not_found && type != fs::file_type::none;
 }
 
-bool IsOrHolds(const std::string& outer, const std::string& inner) {
+// With no link in it, and a final slash. Empty if that cannot be found.
+std::string RealPrefix(const std::string& path) {
   std::error_code error;
-  const std::string outer_path = fs::canonical(outer, error).string() + "/";
-  if (error) return false;
-  const std::string inner_path = fs::weakly_canonical(fs::absolute(inner), error).string() + "/";
-  return !error && (inner_path.starts_with(outer_path) || outer_path == "//");
+  const std::string real = fs::weakly_canonical(fs::absolute(path), error).string();
+  return error ? "" : JoinPath(real, "");
 }
+
+std::string AsidePath(const std::string& path) { return fmt::format("{}.old-{}", path, getpid()); }
 
 void SyncPath(const std::string& path, const std::string& name) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -96,7 +98,7 @@ void Exchange(const std::string& staged, const std::string& final_path) {
     return;
   if (errno != EINVAL && errno != ENOSYS) throw SystemError(final_path, "cannot replace", errno);
   // Without an exchange the old one steps aside first, to where a kill leaves it in plain sight.
-  const std::string aside = fmt::format("{}.old-{}", final_path, getpid());
+  const std::string aside = AsidePath(final_path);
   Rename(final_path, aside);
   if (rename(staged.c_str(), final_path.c_str()) != 0) {
     const int error_number = errno;
@@ -156,16 +158,15 @@ class Output::State {
     if (is_folder && !as_folder) refuse("it is a folder", "name a file within it");
     if (fs::is_other(final_path, ignored))
       refuse("it is no regular file", "use - for standard output");
-    if (is_folder && IsOrHolds(final_path, ".")) {
+    const std::string real = RealPrefix(final_path);
+    if (is_folder && !real.empty() && RealPrefix(".").starts_with(real)) {
       refuse("it holds the current folder", "name a new folder");
     }
     if (is_folder && fs::is_empty(final_path, ignored)) return;
-    for (const std::string& input : options.inputs) {
-      if (input != "-" && IsOrHolds(final_path, input)) {
-        refuse(fmt::format("writing it would replace the input '{}', which not even --force allows",
-                           input),
-               "choose another name");
-      }
+    if (const std::string* input = real.empty() ? nullptr : InputWithin(real)) {
+      refuse(fmt::format("writing it would replace the input '{}', which not even --force allows",
+                         *input),
+             "choose another name");
     }
     if (!options.force) refuse("it exists", "replace it with --force");
     replaces_ = true;
@@ -226,7 +227,7 @@ class Output::State {
     }
     if (sync && !stage_.empty()) SyncTree(stage_, path);
     const std::lock_guard lock(LiveStages::Instance().mutex);
-    TakeSteps(sync);
+    as_set&& replaces_ ? SwapSets() : TakeSteps(sync);
   }
 
   std::string path;
@@ -234,10 +235,50 @@ class Output::State {
   std::vector<Step> steps;
   std::map<const FileSink*, std::string> staged_paths;
   std::string staged_folder;  // what becomes the path, if that is a folder
+  bool as_set = false;
   FileSink* main_file = nullptr;
   std::unique_ptr<ScratchFile> spool;
 
  private:
+  const std::string* InputWithin(const std::string& real) {
+    if (real_inputs_.empty()) {
+      for (const std::string& input : options.inputs) {
+        if (input != "-") real_inputs_.emplace(RealPrefix(input), input);
+      }
+    }
+    const auto found = real_inputs_.lower_bound(real);
+    return found != real_inputs_.end() && found->first.starts_with(real) ? &found->second : nullptr;
+  }
+
+  void SwapSets() {
+    const std::string aside = AsidePath(path);
+    if (mkdir(aside.c_str(), 0777) != 0) throw SystemError(aside, "cannot make a folder", errno);
+    std::vector<std::pair<std::string, std::string>> moved;
+    const auto move = [&moved](const std::string& from, const std::string& to) {
+      Rename(from, to);
+      moved.emplace_back(from, to);
+    };
+    try {
+      for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+        const std::string& old = step->final_path;
+        if (EntryExists(old)) move(old, JoinPath(aside, BaseName(old)));
+      }
+      SyncPath(aside, path);
+      SyncPath(ParentPath(path), path);
+      for (const Step& step : steps) {
+        if (step.action != Step::kRemove) move(step.staged, step.final_path);
+      }
+      SyncPath(ParentPath(path), path);
+    } catch (const Error&) {
+      // If a step back fails too, the next would mix the sets.
+      while (!moved.empty() && rename(moved.back().second.c_str(), moved.back().first.c_str()) == 0)
+        moved.pop_back();
+      rmdir(aside.c_str());
+      throw;
+    }
+    RemoveTree(aside);
+  }
+
   void TakeSteps(bool sync) {
     // Until something old has gone, a failure can be undone by removing what is new.
     std::vector<std::string> added;
@@ -274,6 +315,7 @@ class Output::State {
   }
 
   std::string stage_;
+  std::map<std::string, std::string> real_inputs_;
   size_t staged_count_ = 0;
   std::vector<std::unique_ptr<FileSink>> files_;
   bool replaces_ = false;
@@ -336,6 +378,8 @@ void Output::RemoveSibling(std::string_view name) {
 }
 
 FileSink& Output::Unnamed() { return state_->Create(state_->NewStagedPath(), path()); }
+
+void Output::ReplaceAsSet() { state_->as_set = true; }
 
 void Output::Commit() { state_->Commit(); }
 

@@ -50,6 +50,11 @@ class Output {
   // A file that appears only through LinkSibling.
   FileSink& Unnamed();
 
+  // For siblings that are valid only together. Commit then moves all that they replace to the
+  // folder PATH.old-PID, last first, so that old and new files never stand side by side. A failure
+  // puts them back, and a kill leaves them there.
+  void ReplaceAsSet();
+
   void Commit();
 
  private:

@@ -73,7 +73,17 @@ void RefuseIdleChoices(const Options& options, std::initializer_list<Choice> use
   check("host", &Choice::host, "a profiler's log folder");
 }
 
+void ProtectLogs(Input& folder, Context& context) {
+  const LogFolder logs = ScanLogFolder(*folder.files(), folder.path());
+  for (const auto* runs : {&logs.event_runs, &logs.profiler_runs}) {
+    for (const LogRun& run : *runs) {
+      context.inputs.insert(context.inputs.end(), run.files.begin(), run.files.end());
+    }
+  }
+}
+
 ArtifactPtr OpenEither(Input& input, Context& context, bool holds_events) {
+  if (input.is_folder() && context.options.Has("force")) ProtectLogs(input, context);
   Choice choice = ChoiceOf(context, input.position());
   if (!holds_events) choice.tag.reset();
   if (!input.is_folder()) choice.run.reset();

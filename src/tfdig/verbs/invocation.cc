@@ -69,6 +69,11 @@ Findings RunVerb(Context& context, std::vector<std::string> arguments) {
   if (const auto depth = context.options.Integer("max-nesting", 1, kHighestMaxNesting)) {
     SetMaxNesting(static_cast<int>(*depth));
   }
+  for (const FlagUse& use : FlagUses(*verb)) {
+    if (!use.flag.names_input) continue;
+    for (const std::string& path : context.options.All(use.flag.name))
+      context.inputs.push_back(path);
+  }
   Invocation call(context, std::move(arguments));
   Findings findings = verb->run(call);
   const bool writes = verb->arguments.ends_with("DST") || verb->arguments.ends_with("FOLDER");
