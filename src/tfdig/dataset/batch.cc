@@ -1,5 +1,6 @@
 #include "tfdig/dataset/batch.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "tfdig/base/strings.h"
@@ -19,29 +20,69 @@ struct Draft {
   int64_t rows = 0;
 };
 
+// Gathers the features of some rows, and adds them a column at a time. A row at a time would write
+// to a hundred buffers in turn, which is more than the processor's cache follows.
+class FeatureBlock {
+ public:
+  explicit FeatureBlock(Draft& draft)
+      : draft_(draft), width_(draft.columns.size()), cells_(std::max(width_, kCells)) {}
+
+  // Empty cells for the next row, by column.
+  std::span<FeatureView> StartRow() {
+    if (used_ + width_ > cells_.size()) Flush();
+    const std::span row(cells_.data() + used_, width_);
+    std::ranges::fill(row, FeatureView());
+    return row;
+  }
+  void KeepRow() { used_ += width_; }
+
+  void Flush() {
+    for (size_t i = 0; i < width_ && used_ > 0; ++i) {
+      if (draft_.schema.fields[i].role != Role::kFeature) continue;
+      draft_.columns[i].AddFeatures({cells_.data() + i, used_ - i}, width_);
+    }
+    used_ = 0;
+  }
+
+ private:
+  static constexpr size_t kCells = 2048;
+
+  Draft& draft_;
+  size_t width_;
+  std::vector<FeatureView> cells_;
+  size_t used_ = 0;
+};
+
 // Straight from the wire, with no Element between.
 void AddExamples(const RecordDataset& dataset, RowSpan& rows, Draft& draft) {
   const Schema& whole = dataset.schema();
-  std::vector<ColumnBuilder*> builders(whole.fields.size());
-  for (size_t i = 0; i < draft.sources.size(); ++i) builders[draft.sources[i]] = &draft.columns[i];
+  std::vector<size_t> selected(whole.fields.size(), kNoField);
+  for (size_t i = 0; i < draft.sources.size(); ++i) selected[draft.sources[i]] = i;
   ExampleParser parser;
   FeatureColumns columns(whole, parser);
+  FeatureBlock block(draft);
   Cell steps;
+  const auto add_lists = [&] {
+    for (const ExampleEntry& entry : parser.entries()) {
+      const size_t i = selected[columns.Of(entry)];
+      if (i == kNoField || !parser.key(entry.key).is_list) continue;
+      EntryToCell(entry, true, draft.schema.fields[i].dtype, steps);
+      draft.columns[i].Add(draft.rows, steps);
+    }
+  };
   rows.ForEach([&](const Row& row) {
     dataset.Parse(row, parser);
+    const std::span<FeatureView> cells = block.StartRow();
     for (const ExampleEntry& entry : parser.entries()) {
-      const size_t column = columns.Of(entry);
-      ColumnBuilder* builder = builders[column];
-      if (!builder) continue;
-      if (parser.has_lists() && parser.key(entry.key).is_list) {
-        EntryToCell(entry, true, whole.fields[column].dtype, steps);
-        builder->Add(draft.rows, steps);
-      } else if (entry.kinds != 0) {
-        builder->Add(draft.rows, entry.value);
-      }
+      if (const size_t i = selected[columns.Of(entry)]; i != kNoField) cells[i] = entry.value;
     }
+    // Only now is the whole row known to fit.
+    if (parser.has_lists()) add_lists();
     ++draft.rows;
+    block.KeepRow();
+    if (parser.was_rewritten()) block.Flush();
   });
+  block.Flush();
 }
 
 void CheckColumnFits(const Cell& cell, const Field& field) {

@@ -1,6 +1,7 @@
 #include "tfdig/dataset/column_builder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tfdig/tensor/numbers.h"
 #include "tfdig/tensor/store.h"
@@ -118,6 +119,53 @@ void ColumnBuilder::Add(int64_t row, const Cell& cell) {
     ++sparse_parts_[i].rows_;
     sparse_parts_[i].AddTensors({&cell.tensors[i], 1});
   }
+}
+
+void ColumnBuilder::AddFeatures(std::span<const FeatureView> features, size_t stride) {
+  const size_t rows = (features.size() + stride - 1) / stride;
+  Level& level = levels_[0];
+  char* const offsets = level.offsets.Extend(rows * sizeof(int32_t));
+  int64_t items = level.items;
+  size_t bytes = 0;
+  for (size_t row = 0; row < rows; ++row) {
+    const FeatureView& feature = features[row * stride];
+    if (feature.kind == FeatureKind::kNone) null_rows_.push_back(rows_ + static_cast<int64_t>(row));
+    items += feature.count;
+    bytes += feature.payload.size();
+    Store(offsets + row * sizeof(int32_t), static_cast<int32_t>(items));
+  }
+  const size_t count = items - level.items;
+  count_ = level.items = items;
+  level.lists = rows_ += static_cast<int64_t>(rows);
+
+  const size_t used = values_.size();
+  char* const start = values_.Extend(dtype_.is_fixed_width() ? count * dtype_.width : bytes);
+  char* out = start;
+  const auto for_each = [&](const auto& add) {
+    for (size_t row = 0; row < rows; ++row) add(features[row * stride]);
+  };
+  const auto append = [&out](std::string_view data) {
+    CopyShort(out, data);
+    out += data.size();
+  };
+  if (dtype_.type_class == TypeClass::kFloat) {
+    for_each([&](const FeatureView& feature) { append(feature.payload); });
+  } else if (dtype_.is_fixed_width()) {
+    for_each([&](const FeatureView& feature) {
+      feature.ForEachInt64(
+          [&](int64_t value) { Store(std::exchange(out, out + sizeof value), value); });
+    });
+  } else {
+    char* ends = string_offsets_.Extend(count * sizeof(int32_t));
+    for_each([&](const FeatureView& feature) {
+      feature.ForEachBytes([&](std::string_view value) {
+        append(value);
+        Store(std::exchange(ends, ends + sizeof(int32_t)),
+              static_cast<int32_t>(used + (out - start)));
+      });
+    });
+  }
+  values_.EndAt(out);
 }
 
 // Under a null there are still the items of fixed-size lists.

@@ -8,6 +8,25 @@
 
 namespace tfdig::dataset {
 
+// As memcpy, whose call costs more than the short values that are common.
+inline void CopyShort(char* to, std::string_view data) {
+  const size_t n = data.size();
+  // Two words that may overlap.
+  const auto copy = [&]<typename Word>(Word) {
+    Store(to, Load<Word>(data.data()));
+    Store(to + n - sizeof(Word), Load<Word>(data.data() + n - sizeof(Word)));
+  };
+  if (n > 16) {
+    std::memcpy(to, data.data(), n);
+  } else if (n > 8) {
+    copy(uint64_t{});
+  } else if (n >= 4) {
+    copy(uint32_t{});
+  } else if (n > 0) {
+    for (const size_t i : {size_t{0}, n / 2, n - 1}) to[i] = data[i];
+  }
+}
+
 // Unlike a string, it neither clears nor terminates its memory, and appends inline.
 class GrowingBuffer {
  public:
@@ -23,34 +42,18 @@ class GrowingBuffer {
     end_ = room + n;
     return room;
   }
-  void Append(std::string_view data) {
-    const size_t n = data.size();
-    if (n == 0) return;
-    char* to = Extend(n);
-    FetchAhead();
-    // Two words that may overlap, as short values are common and a call costs more than they do.
-    const auto copy = [&]<typename Word>(Word) {
-      Store(to, Load<Word>(data.data()));
-      Store(to + n - sizeof(Word), Load<Word>(data.data() + n - sizeof(Word)));
-    };
-    if (n < 4 || n > 16) {
-      std::memcpy(to, data.data(), n);
-    } else {
-      n < 8 ? copy(uint32_t{}) : copy(uint64_t{});
-    }
-  }
+  void Append(std::string_view data) { CopyShort(Extend(data.size()), data); }
   template <typename T>
   void Push(T value) {
     Store(Extend(sizeof value), value);
-    FetchAhead();
   }
+  // Gives back the end of what Extend made room for.
+  void EndAt(char* end) { end_ = end; }
   // Never a null pointer, which some of Arrow's readers refuse.
   Bytes Finish();
 
  private:
   void Grow(size_t more);
-  // A row writes to a hundred of these in turn, which is more than the processor follows itself.
-  void FetchAhead() const { __builtin_prefetch(end_ + 64, 1); }
 
   char* end_ = nullptr;
   char* limit_ = nullptr;
@@ -65,19 +68,8 @@ class ColumnBuilder {
 
   // The cell must fit the field. Rows that are passed over are null.
   void Add(int64_t row, const Cell& cell);
-  void Add(int64_t row, const FeatureView& feature) {
-    if (row != rows_) PadTo(row);
-    ++rows_;
-    levels_[0].Add(feature.count);
-    count_ += feature.count;
-    if (feature.kind == FeatureKind::kBytes) {
-      feature.ForEachBytes([this](std::string_view value) { AddString(value); });
-    } else if (feature.kind == FeatureKind::kInt64) {
-      feature.ForEachInt64([this](int64_t value) { values_.Push(value); });
-    } else {
-      values_.Append(feature.payload);
-    }
-  }
+  // Adds a row for every `stride`th of `features`, from the first. One of no kind is null.
+  void AddFeatures(std::span<const FeatureView> features, size_t stride);
 
   Array Finish(int64_t rows);
 

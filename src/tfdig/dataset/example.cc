@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
@@ -22,6 +23,19 @@ namespace {
     longest = std::max(longest, run);
   }
   return run == 0 && longest < kLongestVarint;
+}
+
+// A short list is read as the word that ends with it, which the opening before it makes safe. A
+// loop would often mispredict its end.
+[[gnu::always_inline]] inline bool CountVarintsAfterOpening(std::string_view packed,
+                                                            uint32_t& count) {
+  count = 0;
+  if (packed.empty() || packed.size() > sizeof(uint64_t)) return CountVarints(packed, count);
+  constexpr uint64_t kOnes = 0x0101'0101'0101'0101;
+  const uint64_t ends =
+      ~Load<uint64_t>(packed.data() + packed.size() - sizeof(uint64_t)) >> 7 & kOnes;
+  count = (ends >> (64 - 8 * packed.size())) * kOnes >> 56;
+  return ends >> 56 != 0;
 }
 
 [[gnu::always_inline]] inline bool ParseFeature(std::string_view feature, FeatureView& view) {
@@ -99,15 +113,15 @@ std::vector<FeatureView> ExampleEntry::Steps() const {
 
 // 0 if the name is not UTF-8, which protobuf refuses.
 uint32_t ExampleParser::Intern(std::string_view name, bool is_list) {
-  ExampleKey key{is_list, std::string(name)};
-  if (const auto found = slot_of_.find(key); found != slot_of_.end()) return found->second;
+  SlotsByName& numbers = slot_of_[is_list];
+  if (const auto found = numbers.find(name); found != numbers.end()) return found->second;
   if (!IsUtf8(name)) return 0;
-  slots_.push_back({key});
+  slots_.emplace_back().key = {is_list, std::string(name)};
   entries_.emplace_back();
-  return slot_of_[std::move(key)] = slots_.size() - 1;
+  return numbers[std::string(name)] = slots_.size() - 1;
 }
 
-void ExampleParser::Opening::Learn(const char* start, const ExampleEntry& entry) {
+void ExampleParser::Slot::Learn(const char* start, const ExampleEntry& entry) {
   const FeatureView& value = entry.value;
   if (value.count == 0 || (value.kind == FeatureKind::kBytes && value.count > 1)) return;
   // A lone string's tag and length belong to the opening, since they settle the count.
@@ -115,64 +129,55 @@ void ExampleParser::Opening::Learn(const char* start, const ExampleEntry& entry)
   if (std::string_view list = values; value.kind == FeatureKind::kBytes) {
     TakeField(list, BytesTag(1), values);
   }
-  const size_t length = values.data() - start;
-  if (length > sizeof words) return;
-  for (size_t i = 0; i < kWords; ++i) {
-    const size_t bytes = std::min(length - std::min(length, 8 * i), size_t{8});
-    masks[i] = bytes == 0 ? 0 : ~uint64_t{0} >> (64 - 8 * bytes);
-    words[i] = Load<uint64_t>(start + 8 * i) & masks[i];
-  }
-  size = entry.wire.data() + entry.wire.size() - start;
-  count = value.count;
+  const std::string_view whole(start, entry.wire.data() + entry.wire.size());
+  if (!opening.Learn(whole, values.data() - start, key.name.size())) return;
+  kind = value.kind;
   wire_start = entry.wire.data() - start;
   payload_start = value.payload.data() - start;
-  kind = value.kind;
-}
-
-[[gnu::always_inline]] inline bool ExampleParser::Opening::Matches(const char* start) const {
-  uint64_t difference = 0;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < kWords; ++i) {
-    difference |= (Load<uint64_t>(start + 8 * i) & masks[i]) ^ words[i];
-  }
-  return difference == 0;
-}
-
-// Of a repeated key, the last entry wins.
-inline ExampleEntry& ExampleParser::EntryOf(Slot& slot) {
-  if (slot.record != record_) [[likely]] {
-    slot.record = record_;
-    slot.position = entry_count_++;
-  }
-  return entries_[slot.position];
 }
 
 inline void ExampleParser::TakeRepeatedOpenings(std::string_view& map, uint32_t& previous) {
+  constexpr int kMostAbsentInARow = 3;
   const char* at = map.data();
   const char* const end = at + map.size();
+  // In locals, which the stores below cannot be thought to change.
   Slot* const slots = slots_.data();
+  ExampleEntry* const entries = entries_.data();
+  const uint64_t record = record_;
+  uint32_t entry_count = entry_count_;
   uint32_t last = previous;
-  while (true) {
-    const uint32_t number = slots[last].next;
-    const Opening& opening = slots[number].opening;
-    const size_t left = end - at;
-    if (left < sizeof opening.words || left < opening.size || !opening.Matches(at)) break;
-    const std::string_view payload(at + opening.payload_start,
-                                   opening.size - opening.payload_start);
-    uint32_t count = opening.kind == FeatureKind::kInt64 ? 0 : opening.count;
-    if (opening.kind == FeatureKind::kInt64 && !CountVarints(payload, count)) break;
+  while (static_cast<size_t>(end - at) >= Opening::kReach) {
+    uint32_t number = slots[last].next;
+    size_t size = slots[number].opening.Measure(at);
+    for (int absent = 0; size == 0 && absent < kMostAbsentInARow; ++absent) {
+      number = slots[number].next;
+      size = slots[number].opening.Measure(at);
+    }
+    Slot& slot = slots[number];
+    if (size == 0 || size > static_cast<size_t>(end - at) || slot.record == record) break;
+    const std::string_view payload(at + slot.payload_start, size - slot.payload_start);
+    uint32_t count = 1;
+    if (slot.kind == FeatureKind::kFloat) {
+      if (payload.size() % sizeof(float) != 0) break;
+      count = payload.size() / sizeof(float);
+    } else if (slot.kind == FeatureKind::kInt64 && !CountVarintsAfterOpening(payload, count)) {
+      break;
+    }
+    slot.record = record;
+    slot.position = entry_count;
     // Member by member: a whole entry would be made on the stack, and reloading that stalls.
-    ExampleEntry& entry = EntryOf(slots[number]);
-    entry.wire = std::string_view(at + opening.wire_start, opening.size - opening.wire_start);
+    ExampleEntry& entry = entries[entry_count++];
+    entry.wire = std::string_view(at + slot.wire_start, size - slot.wire_start);
     entry.value.payload = std::string_view(payload.data(), payload.size());
     entry.value.count = count;
-    entry.value.kind = opening.kind;
+    entry.value.kind = slot.kind;
     entry.key = number - 1;
-    entry.kinds = KindBit(opening.kind);
-    at += opening.size;
+    entry.kinds = KindBit(slot.kind);
+    at += size;
     last = number;
   }
   map = {at, static_cast<size_t>(end - at)};
+  entry_count_ = entry_count;
   previous = last;
 }
 
@@ -199,16 +204,17 @@ bool ExampleParser::ParseMap(std::string_view map, uint32_t& previous) {
     }
     previous = number;
     Slot& slot = slots_[number];
-    ExampleEntry& entry = EntryOf(slot);
+    // Of a repeated key, the last entry wins.
+    if (std::exchange(slot.record, record_) != record_) slot.position = entry_count_++;
+    ExampleEntry& entry = entries_[slot.position];
     entry.wire = wire;
     entry.key = number - 1;
     if (kIsList ? !ParseFeatureList(value, entry) : !ParseFeature(value, entry.value)) return false;
     if (kIsList) continue;
     entry.kinds = KindBit(entry.value.kind);
     // Now and then only, so that a feature whose size varies does not pay for it each time.
-    const bool is_time = slot.opening.size == 0 || record_ % 64 == 0;
-    if (is_time && start.size() >= sizeof slot.opening.words)
-      slot.opening.Learn(start.data(), entry);
+    const bool is_time = !slot.opening.is_known() || record_ % 64 == 0;
+    if (is_time) slot.Learn(start.data(), entry);
   }
 }
 
@@ -231,7 +237,8 @@ bool ExampleParser::ParseUsual(std::string_view record) {
 bool ExampleParser::Parse(std::string_view record) {
   has_unknown_fields_ = false;
   if (record.size() > INT32_MAX) return false;
-  if (ParseUsual(record)) return true;
+  was_rewritten_ = !ParseUsual(record);
+  if (!was_rewritten_) return true;
   tensorflow::SequenceExample message;
   if (!message.ParseFromArray(record.data(), static_cast<int>(record.size()))) return false;
   const size_t size = message.ByteSizeLong();
@@ -242,8 +249,8 @@ bool ExampleParser::Parse(std::string_view record) {
 }
 
 const ExampleEntry* ExampleParser::Find(std::string_view name, bool is_list) const {
-  const auto found = slot_of_.find({is_list, std::string(name)});
-  if (found == slot_of_.end()) return nullptr;
+  const auto found = slot_of_[is_list].find(name);
+  if (found == slot_of_[is_list].end()) return nullptr;
   const Slot& slot = slots_[found->second];
   return slot.record == record_ ? &entries_[slot.position] : nullptr;
 }

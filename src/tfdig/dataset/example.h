@@ -3,13 +3,14 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "tfdig/dataset/element.h"
+#include "tfdig/dataset/opening.h"
 #include "tfdig/dataset/wire.h"
 
 namespace tfdig::dataset {
@@ -68,6 +69,8 @@ class ExampleParser {
   // Of the last record, into which they point, with no key twice.
   std::span<const ExampleEntry> entries() const { return {entries_.data(), entry_count_}; }
   bool has_lists() const { return has_lists_; }
+  // If so, the entries point into the parser, and last only until the next record.
+  bool was_rewritten() const { return was_rewritten_; }
   bool has_unknown_fields() const { return has_unknown_fields_; }
   // Null if the last record lacks it.
   const ExampleEntry* Find(std::string_view name, bool is_list) const;
@@ -79,45 +82,38 @@ class ExampleParser {
   const ExampleKey& key(uint32_t number) const { return slots_[number + 1].key; }
 
  private:
-  // The bytes of a feature's entry that come before its values. Where sizes are fixed, as they
-  // mostly are, they repeat in every record, and one comparison stands for parsing them.
-  struct Opening {
-    static constexpr size_t kWords = 4;
-
-    std::array<uint64_t, kWords> words{1};  // with no mask, this matches nothing
-    std::array<uint64_t, kWords> masks{};
-    uint32_t size = 0;  // of the whole entry
-    uint32_t count = 0;
+  struct Slot {
+    Opening opening;
+    FeatureKind kind = FeatureKind::kNone;  // these three go with the opening
     uint8_t wire_start = 0;
     uint8_t payload_start = 0;
-    FeatureKind kind = FeatureKind::kNone;
-
-    void Learn(const char* start, const ExampleEntry& entry);
-    bool Matches(const char* start) const;
-  };
-
-  struct Slot {
-    ExampleKey key;
-    Opening opening;
     uint32_t next = 0;      // the slot that followed this one last time, and likely will again
     uint32_t position = 0;  // in entries_, if `record` is the current one
     uint64_t record = 0;
+    ExampleKey key;
+
+    void Learn(const char* start, const ExampleEntry& entry);
   };
+
+  struct NameHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+  using SlotsByName = std::unordered_map<std::string, uint32_t, NameHash, std::equal_to<>>;
 
   bool ParseUsual(std::string_view record);
   template <bool kIsList>
   bool ParseMap(std::string_view map, uint32_t& previous);
   void TakeRepeatedOpenings(std::string_view& map, uint32_t& previous);
-  ExampleEntry& EntryOf(Slot& slot);
   uint32_t Intern(std::string_view name, bool is_list);
 
-  std::vector<Slot> slots_{1};  // the first stands for the start of a record
-  std::map<ExampleKey, uint32_t> slot_of_;
-  std::vector<ExampleEntry> entries_;  // with room for every key
+  std::vector<Slot> slots_{1};          // the first stands for the start of a record
+  std::array<SlotsByName, 2> slot_of_;  // features, and feature lists
+  std::vector<ExampleEntry> entries_;   // with room for every key
   uint32_t entry_count_ = 0;
   std::string rewritten_;
   uint64_t record_ = 0;
   bool has_lists_ = false;
+  bool was_rewritten_ = false;
   bool has_unknown_fields_ = false;
 };
 

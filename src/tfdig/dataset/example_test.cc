@@ -21,6 +21,8 @@ class WireMaker {
       is_usual_ = Below(2) == 0;
       sound_ = Repeat(3, [&] { return Map(Below(3) == 0); });
     }
+    // The same names and kinds, with values of other sizes.
+    if (Below(4) == 0) sound_ = Resized(sound_);
     std::string record = sound_;
     if (!record.empty() && Below(4) == 0) record[Below(record.size())] = char(random_());
     if (Below(20) == 0) record.resize(Below(record.size() + 1));
@@ -60,6 +62,19 @@ class WireMaker {
     while (kind != 1 && Oddly()) list += (kind == 2 ? "\x0d" : "\x08") + Number(kind);
     while (kind != 1 && Oddly()) list += Tagged(1, Repeat(2, number));
     return Tagged(kind, list) + (Oddly() ? Feature() : "") + (Oddly() ? "\x78\x01" : "");
+  }
+
+  std::string Resized(const std::string& record) {
+    tensorflow::SequenceExample message;
+    if (!is_usual_ || !message.ParseFromString(record)) return record;
+    for (auto& [name, feature] : *message.mutable_context()->mutable_feature()) {
+      if (feature.has_bytes_list() && feature.bytes_list().value_size() > 0) {
+        feature.mutable_bytes_list()->set_value(0, std::string(Below(140), '\n'));
+      }
+      if (feature.has_int64_list()) feature.mutable_int64_list()->add_value(1 << Below(31));
+      if (feature.has_float_list()) feature.mutable_float_list()->add_value(1);
+    }
+    return SerializeBinary(message);
   }
 
   std::string Map(bool is_list) {

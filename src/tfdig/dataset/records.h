@@ -1,6 +1,7 @@
 // TFRecord files, and the Examples or other messages in them.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <string>
 #include <vector>

@@ -121,6 +121,9 @@ void Scanner::ScanRow(Chunk& chunk) {
     row.index = index_++;
     row.offset = offset;
     chunk.bytes += size;
+    // Rows are mostly of like sizes, and each header would otherwise be a miss of the cache.
+    constexpr size_t kRowsAhead = 4;
+    __builtin_prefetch(row.bytes.data() + std::min(kRowsAhead * size, window_.view().size()));
     window_.Drop(size);
     return;
   }
