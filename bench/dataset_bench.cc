@@ -9,9 +9,9 @@
 namespace tfdig::dataset {
 namespace {
 
-int64_t CountArrowRows(const std::string& path, ReadMethod method, uint64_t schema_rows) {
+int64_t CountArrowRows(const std::string& path, ReadMethod method) {
   Input input(LocalFileSystem(method), path);
-  const OpenOptions options{.schema_rows = schema_rows};
+  const OpenOptions options;
   const bool is_snapshot = SniffSnapshot(input, {}) != Match::kNo;
   const DatasetPtr dataset =
       is_snapshot ? OpenSnapshot(input, options) : OpenRecords(input, options);
@@ -30,10 +30,9 @@ int64_t CountArrowRows(const std::string& path, ReadMethod method, uint64_t sche
   return rows;
 }
 
-void Register(const std::string& name, const std::string& path, ReadMethod method,
-              uint64_t schema_rows) {
+void Register(const std::string& name, const std::string& path, ReadMethod method) {
   const auto run = [=](benchmark::State& state) {
-    for (auto _ : state) state.counters["rows"] = CountArrowRows(path, method, schema_rows);
+    for (auto _ : state) state.counters["rows"] = CountArrowRows(path, method);
   };
   benchmark::RegisterBenchmark((name + "/" + path).c_str(), run)
       ->Iterations(1)
@@ -49,9 +48,8 @@ int main(int argc, char** argv) {
   using tfdig::ReadMethod;
   benchmark::Initialize(&argc, argv);
   for (int i = 1; i < argc; ++i) {
-    tfdig::dataset::Register("copied", argv[i], ReadMethod::kCopy, 0);
-    tfdig::dataset::Register("mapped", argv[i], ReadMethod::kMap, 0);
-    tfdig::dataset::Register("sampled", argv[i], ReadMethod::kCopy, 1000);
+    tfdig::dataset::Register("copied", argv[i], ReadMethod::kCopy);
+    tfdig::dataset::Register("mapped", argv[i], ReadMethod::kMap);
   }
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 }

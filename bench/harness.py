@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import importlib
+import os
+import resource
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 # Jobs run in the data folder, and write here. It is emptied before every timed run.
 OUT = Path("out")
@@ -24,7 +29,7 @@ class Job:
     make: Callable[[Path], None]  # fills an empty folder, named after this function less "make_"
     peer_name: str
     peer: Action
-    ours: str | Action  # the command's arguments, or a call in this process
+    ours: str | Action  # a program of the build and its arguments, or a call in this process
     floor: str | None = "cat"  # "cat" or "cp" over the input's files
 
     @property
@@ -51,13 +56,32 @@ def process(*words: str) -> Action:
     return lambda: subprocess.run(words, stdout=subprocess.DEVNULL, check=True)
 
 
-def peak_megabytes(words: list[str]) -> float:
+def words_of(call: str) -> list[str]:
+    program, *arguments = call.split()
+    return [os.path.join(os.environ["TFDIG_BUILD"], program), *arguments]
+
+
+def built_package() -> Any:
+    if (folder := os.path.join(os.environ["TFDIG_BUILD"], "python")) not in sys.path:
+        sys.path.insert(0, folder)
+    return importlib.import_module("tfdig")
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def usage_of(call: str) -> Usage:
     """GNU time starts the child, because a fork of this process would inherit its peak."""
     empty_out()
-    done = subprocess.run(
-        ["time", "-f", "%M", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
-    )
-    return int(done.stderr.split()[-1]) * 1024 / 1e6
+    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    words = ["time", "-f", "%M", *words_of(call)]
+    done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Usage(seconds, cpu_seconds, int(done.stderr.split()[-1]) * 1024 / 1e6)
 
 
 def input_files(job: Job) -> list[str]:
@@ -70,15 +94,15 @@ def input_files(job: Job) -> list[str]:
     return [str(file) for file in job.folder.rglob("*") if file.is_file()]
 
 
-def measure(job: Job, program: str) -> list[str]:
+def measure(job: Job) -> list[str]:
     """The cells of the job's row."""
     files = input_files(job)
     floors = {"cat": ["cat", *files], "cp": ["cp", "--reflink=never", *files, str(OUT)]}
     floor = f"{job.floor} {best_seconds(process(*floors[job.floor])):.3f}" if job.floor else ""
     peer = best_seconds(job.peer)
     if isinstance(job.ours, str):
-        words = [program, *job.ours.split()]
-        ours, peak = best_seconds(process(*words)), f"{peak_megabytes(words):.0f}"
+        ours = best_seconds(process(*words_of(job.ours)))
+        peak = f"{usage_of(job.ours).megabytes:.0f}"
     else:
         ours, peak = best_seconds(job.ours), ""
     shutil.rmtree(OUT)

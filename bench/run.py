@@ -1,4 +1,4 @@
-"""Runs the benchmarks, and prints the table of docs/performance.md."""
+"""Runs the benchmarks, and prints the tables of docs/performance.md."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import importlib
 import os
 from pathlib import Path
 
+import tenfold
 from harness import Job, measure
 
 BENCH = Path(__file__).resolve().parent
@@ -21,21 +22,22 @@ def all_jobs() -> dict[str, Job]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=BENCH.parent / "build/release")
+    parser.add_argument("--tenfold", action="store_true", help="measure growth, and no peer")
     parser.add_argument("data", type=Path, help="where inputs are made and kept")
     parser.add_argument("jobs", nargs="*", help="all, unless some are named")
     args = parser.parse_args()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    # For jobs that run another program of the build.
     os.environ["TFDIG_BUILD"] = str(args.build.resolve())
-    program = str(args.build.resolve() / "tfdig")
     jobs = all_jobs()
     if unknown := set(args.jobs) - set(jobs):
         parser.error(f"no job {', '.join(sorted(unknown))}; there are {', '.join(jobs)}")
     args.data.mkdir(parents=True, exist_ok=True)
     os.chdir(args.data)
-    print("|", " | ".join(HEADINGS), "|\n|" + " --- |" * len(HEADINGS))
-    for name in args.jobs or jobs:
-        print("|", " | ".join(measure(jobs[name], program)), "|", flush=True)
+    chosen = [jobs[name] for name in args.jobs or jobs]
+    headings = tenfold.HEADINGS if args.tenfold else HEADINGS
+    print("|", " | ".join(headings), "|\n|" + " --- |" * len(headings))
+    for row in tenfold.rows(chosen) if args.tenfold else map(measure, chosen):
+        print("|", " | ".join(row), "|", flush=True)
 
 
 if __name__ == "__main__":

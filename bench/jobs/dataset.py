@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from harness import OUT, Action, Job, process
+from harness import OUT, Action, Job
 
 CORES = os.cpu_count()
 BATCH = 4096
@@ -64,8 +64,8 @@ def load_tokens_v2() -> None:
     drain(data.batch(BATCH))
 
 
-def write_clicks(folder: Path, compression: str) -> None:
-    """Four files of Examples with 40 features each."""
+def write_clicks(folder: Path, compression: str = "", varied: bool = False) -> None:
+    """Four files of Examples with 40 features. If varied, some are absent and some are shorter."""
     import numpy as np
 
     tf, random = tensorflow(), np.random.default_rng(4)
@@ -76,7 +76,9 @@ def write_clicks(folder: Path, compression: str) -> None:
             features[name] = {"float_list": {"value": [random.integers(1000)]}}
         for name in CATEGORIES:
             hashed = int(random.zipf(1.2)) * 0x9E3779B1 & 0xFFFFFFFF
-            features[name] = {"bytes_list": {"value": [f"{hashed:08x}".encode()]}}
+            text = f"{hashed:08x}"[: random.integers(1, 16) if varied else None]
+            if not varied or random.random() > 0.05:
+                features[name] = {"bytes_list": {"value": [text.encode()]}}
         return tf.train.Example(features={"feature": features}).SerializeToString()
 
     distinct = [click() for _ in range(10_000)]
@@ -89,7 +91,11 @@ def write_clicks(folder: Path, compression: str) -> None:
 
 
 def make_clicks(folder: Path) -> None:
-    write_clicks(folder, "")
+    write_clicks(folder)
+
+
+def make_varied_clicks(folder: Path) -> None:
+    write_clicks(folder, varied=True)
 
 
 def make_gzip_clicks(folder: Path) -> None:
@@ -105,12 +111,12 @@ def record_batches(folder: str, compression: str = "") -> Any:
     )
 
 
-def parse_clicks() -> None:
+def parse_clicks(folder: str = "clicks") -> None:
     tf = tensorflow()
     dtypes = {"label": tf.int64} | dict.fromkeys(NUMBERS, tf.float32)
-    dtypes |= dict.fromkeys(CATEGORIES, tf.string)
     spec = {name: tf.io.FixedLenFeature([], dtype) for name, dtype in dtypes.items()}
-    drain(record_batches("clicks").map(lambda batch: tf.io.parse_example(batch, spec), CORES))
+    spec |= dict.fromkeys(CATEGORIES, tf.io.FixedLenFeature([], tf.string, ""))
+    drain(record_batches(folder).map(lambda batch: tf.io.parse_example(batch, spec), CORES))
 
 
 def shuffle_clicks() -> None:
@@ -120,13 +126,9 @@ def shuffle_clicks() -> None:
     data.experimental.TFRecordWriter(str(OUT / "mixed")).write(records)
 
 
-def to_arrow(name: str, make: Callable[[Path], None], peer: Action, way: str = "copied") -> Job:
-    def read() -> None:
-        program = Path(os.environ["TFDIG_BUILD"], "dataset_bench")
-        process(str(program), f"--benchmark_filter=^{way}", str(job.folder))()
-
-    job = Job(name, make, "tf.data", peer, read)
-    return job
+def to_arrow(name: str, make: Callable[[Path], None], peer: Action) -> Job:
+    folder = make.__name__.removeprefix("make_")
+    return Job(name, make, "tf.data", peer, f"dataset_bench --benchmark_filter=^copied {folder}")
 
 
 JOBS = [
@@ -135,20 +137,20 @@ JOBS = [
     ),
     to_arrow("snapshot_v2_arrow", make_tokens_v2, load_tokens_v2),
     to_arrow("examples_arrow", make_clicks, parse_clicks),
-    to_arrow("examples_arrow_sampled", make_clicks, parse_clicks, "sampled"),
+    to_arrow("varied_examples_arrow", make_varied_clicks, lambda: parse_clicks("varied_clicks")),
     Job(
         "records_gzip",
         make_gzip_clicks,
         "tf.data",
         lambda: drain(record_batches("gzip_clicks", "GZIP")),
-        "verify gzip_clicks",
+        "tfdig verify gzip_clicks",
     ),
     Job(
         "records_shuffle",
         make_clicks,
         "tf.data",
         shuffle_clicks,
-        "convert clicks out/mixed.tfrecord --shuffle 1",
+        "tfdig convert clicks out/mixed.tfrecord --shuffle 1",
         floor="cp",
     ),
 ]

@@ -30,7 +30,7 @@ JOBS = [
         make_resnet50,
         "TensorFlow's freezer",
         freeze_in_tensorflow,
-        "freeze resnet50 out/frozen.pb",
+        "tfdig freeze resnet50 out/frozen.pb",
         floor="cp",
     ),
 ]

@@ -113,5 +113,5 @@ JOBS = [
         lambda: play("play_ours"),
         floor=None,
     ),
-    Job("long-log", make_long_log, "grep -c", grep, "show long_log/train.log"),
+    Job("long-log", make_long_log, "grep -c", grep, "tfdig show long_log/train.log"),
 ]

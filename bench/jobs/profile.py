@@ -77,13 +77,17 @@ def export_with_summary_iterator() -> None:
 
 JOBS = [
     Job(
-        "trace", make_step, "timeline.py", draw_with_timeline, "convert step/run.pb out/trace.json"
+        "trace",
+        make_step,
+        "timeline.py",
+        draw_with_timeline,
+        "tfdig convert step/run.pb out/trace.json",
     ),
     Job(
         "scalars",
         make_events,
         "summary_iterator",
         export_with_summary_iterator,
-        "convert events out/scalars.csv",
+        "tfdig convert events out/scalars.csv",
     ),
 ]

@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import os
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from harness import Action, Job
+from harness import Action, Job, built_package
 from jobs.dataset import CLICK_ROWS, make_clicks
 from peers import python_readers
 
 # tfr-reader's source does not compile with later versions.
 BUILD_CONSTRAINTS = "cython<3.1\n"
-
-
-def tfdig() -> Any:
-    if (folder := os.path.join(os.environ["TFDIG_BUILD"], "python")) not in sys.path:
-        sys.path.insert(0, folder)
-    return importlib.import_module("tfdig")
 
 
 def environment_of(package: str) -> Path:
@@ -59,16 +52,16 @@ def counted(name: str, peer: str, ours: Action, count: int) -> Job:
 def to_arrow() -> int:
     import pyarrow
 
-    return sum(map(len, pyarrow.RecordBatchReader.from_stream(tfdig().open("clicks"))))
+    return sum(map(len, pyarrow.RecordBatchReader.from_stream(built_package().open("clicks"))))
 
 
 def iterate() -> int:
-    return sum(1 for _ in tfdig().open("clicks/clicks-00000-of-00004"))
+    return sum(1 for _ in built_package().open("clicks/clicks-00000-of-00004"))
 
 
 @functools.cache
 def indexed() -> tuple[Any, list[int]]:
-    dataset = tfdig().open("clicks")
+    dataset = built_package().open("clicks")
     return dataset, python_readers.picks(len(dataset))
 
 
