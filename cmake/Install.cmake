@@ -17,6 +17,20 @@ if(TFDIG_SANITIZE)
 endif()
 
 install(TARGETS tfdig_command COMPONENT command)
+# The command writes its own man page and completions.
+function(tfdig_install_printed arguments path)
+  set(file ${PROJECT_BINARY_DIR}/share/${path})
+  get_filename_component(folder ${path} DIRECTORY)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  install(CODE "execute_process(COMMAND \"$<TARGET_FILE:tfdig_command>\" ${arguments}
+                                OUTPUT_FILE \"${file}\" COMMAND_ERROR_IS_FATAL ANY)"
+          COMPONENT command)
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/${folder} COMPONENT command)
+endfunction()
+tfdig_install_printed(--man man/man1/tfdig.1)
+tfdig_install_printed("--completion bash" bash-completion/completions/tfdig)
+tfdig_install_printed("--completion fish" fish/vendor_completions.d/tfdig.fish)
+
 install(TARGETS tfdig_library EXPORT tfdig-targets COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tfdig ${PROJECT_BINARY_DIR}/generated/tfdig

@@ -114,6 +114,14 @@ def test_what_is_left_out_is_not_matched(tfdig, tf, tmp_path):
         status.assert_existing_objects_matched()
 
 
+def test_an_object_restore_takes_what_was_cast(tfdig, tf, tmp_path):
+    source = tf.train.Checkpoint(w=tf.Variable([1.5]), step=tf.Variable(7)).write(tmp_path / "a")
+    tfdig("convert", source, tmp_path / "b.ckpt", "--cast", "bfloat16")
+    restored = tf.train.Checkpoint(w=tf.Variable([0.0], dtype=tf.bfloat16), step=tf.Variable(0))
+    restored.read(tmp_path / "b.ckpt").assert_consumed()
+    assert (float(restored.w[0]), int(restored.step)) == (1.5, 7)
+
+
 def test_merged_sources_restore_as_one(tfdig, tf, tmp_path):
     halves = [
         tf.train.Checkpoint(net=tf.train.Checkpoint(**{name: tf.Variable([value] * 4)})).write(

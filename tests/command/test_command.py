@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -208,6 +209,20 @@ def test_colour_is_for_terminals(tfdig, fixtures, no_color):
     )
     assert (b"\x1b[32m" in os.read(ours, 4096)) == (not no_color)
     assert "\x1b" not in tfdig("verify", fixtures / "checkpoint/keras").out
+
+
+def test_slow_work_shows_progress_on_a_terminal_and_then_erases_it(tfdig, fixtures, tmp_path):
+    records = tmp_path / "many.tfrecord"
+    records.write_bytes((fixtures / "dataset/shapes.tfrecord").read_bytes() * 4000)
+    ours, theirs = pty.openpty()
+    words = [tfdig.program, "cat", records, "--raw", "--threads", "1"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=theirs) as process:
+        process.stdout.read(1)
+        time.sleep(0.7)  # the full pipe holds it up
+        process.stdout.read()
+    shown = os.read(ours, 4096)
+    assert re.search(rb"many.tfrecord: .* of .*%\)", shown)
+    assert shown.endswith(b"\r\x1b[K")
 
 
 def test_the_tour_runs(tfdig):

@@ -87,3 +87,7 @@ def test_bad_line_is_named_and_repaired(tfdig, lines, tmp_path, bad):
     tfdig("convert", path, tmp_path / "x.tfrecord", exit=1)
     assert tfdig.json("repair", path, tmp_path / "out.jsonl")["kept"] == 2
     assert (tmp_path / "out.jsonl").read_text() == '{"x": 0.123456789012}\n{"x": 4}\n'
+
+
+def test_one_line_needs_no_name_to_be_known(tfdig):
+    assert tfdig.json_lines("cat", "-", stdin=b'{"a": 1}\n') == [{"a": 1}]

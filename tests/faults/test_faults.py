@@ -96,6 +96,14 @@ def spoil(tfdig, shim):
     return run
 
 
+def loads_in_tensorflow(tf, prefix):
+    try:
+        reader = tf.train.load_checkpoint(str(prefix))
+        return [reader.get_tensor(name) for name in reader.get_variable_to_shape_map()] != []
+    except tf.errors.OpError:
+        return False
+
+
 def within(folder, call):
     """The words of a call, with absolute paths, which is how the shim knows them."""
     verb, *words = call.split()
@@ -105,7 +113,7 @@ def within(folder, call):
 
 @pytest.mark.parametrize("kind", ["error", "full", "kill", "interrupt"])
 @pytest.mark.parametrize("job", JOBS)
-def test_an_output_is_old_or_new_and_never_between(tfdig, fixtures, spoil, tmp_path, job, kind):
+def test_an_output_is_old_or_new_and_never_between(tfdig, tf, fixtures, spoil, tmp_path, job, kind):
     source, earlier, call, output = JOBS[job]
     start, folder = shutil.copytree(fixtures / source, tmp_path / "start"), tmp_path / "work"
     if earlier:
@@ -113,6 +121,8 @@ def test_an_output_is_old_or_new_and_never_between(tfdig, fixtures, spoil, tmp_p
 
     def content():
         done = tfdig("cat", folder / output, "--json", exit=(0, 1, 2))
+        if job.startswith("checkpoint"):
+            assert loads_in_tensorflow(tf, folder / output) == (done.returncode == 0)
         return done.stdout if done.returncode == 0 else None
 
     def reset():

@@ -40,6 +40,12 @@ def test_only_the_promised_files_are_installed(installed):
             assert Path("include", name) in headers, f"{header} includes {name}"
 
 
+def test_the_man_page_and_completions_are_installed(installed, tfdig):
+    assert (installed / "share/man/man1/tfdig.1").read_bytes() == tfdig("--man").stdout
+    completion = installed / "share/bash-completion/completions/tfdig"
+    assert completion.read_bytes() == tfdig("--completion", "bash").stdout
+
+
 def test_the_installed_command_runs(installed):
     assert b"tfdig" in subprocess.check_output([installed / "bin/tfdig", "--version"])
 

@@ -50,7 +50,10 @@ std::vector<size_t> PositionsOf(const std::vector<std::string_view>& names,
   std::vector<size_t> positions;
   for (const std::string_view name : names) {
     const auto found = std::find_if(cells.begin(), cells.end(), [name](const std::string& cell) {
-      return Lower(Trim(cell)) == name;
+      std::string spelling = Lower(Trim(cell));
+      std::ranges::replace_if(
+          spelling, [](char c) { return c == ' ' || c == '-'; }, '_');
+      return spelling == name;
     });
     if (found != cells.end()) positions.push_back(found - cells.begin());
   }

@@ -121,6 +121,8 @@ TEST(Csv, ReadsWhatSpreadsheetsSave) {
   CsvReader csv(
       InPieces("A title, with a comma\r\n\"ID\" ; Op\r\n;\r\n\"a;\"\"b\"\"\nc\"; x \r\n", 9), "f");
   EXPECT_EQ(csv.ReadHeader({"op", "id"}), (std::vector<size_t>{1, 0}));
+  CsvReader in_words(StreamOf(Bytes{"SoC Op-Id,Op\n"}), "ops.csv");
+  EXPECT_EQ(in_words.ReadHeader({"op", "soc_op_id"}), (std::vector<size_t>{1, 0}));
   Names cells;
   ASSERT_TRUE(csv.Next(cells));
   EXPECT_EQ(cells, (Names{"a;\"b\"\nc", "x"}));

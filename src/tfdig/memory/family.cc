@@ -54,7 +54,12 @@ Match SniffLog(std::string_view text) {
   if (!IsMostlyText(text)) return Match::kNo;
   // Docker's logs are JSON Lines too. With a NUL, it may be a container of some log's text.
   const bool is_docker = text.starts_with(R"({"log":")") && Mentions(text, R"(","stream":"std)");
-  if (!is_docker && !HasAllocatorMessage(text)) return Match::kLastResort;
+  if (!is_docker && !HasAllocatorMessage(text)) {
+    const std::string_view line = Trim(text);
+    const bool is_one_object =
+        line.starts_with('{') && line.ends_with('}') && !Mentions(line, "\n");
+    return is_one_object ? Match::kNo : Match::kLastResort;
+  }
   return Mentions(text, {"\0", 1}) ? Match::kPlausible : Match::kSpecific;
 }
 
