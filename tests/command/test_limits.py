@@ -44,7 +44,7 @@ def huge_profile():
 
 
 def huge_constant():
-    tensor = f"dtype: DT_FLOAT tensor_shape {{ dim {{ size: {HUGE} }} }} float_val: 1"
+    tensor = f"dtype: DT_FLOAT tensor_shape {{ dim {{ size: {HUGE // 4} }} }} float_val: 1"
     value = f'attr {{ key: "value" value {{ tensor {{ {tensor} }} }} }}'
     return f'node {{ name: "c" op: "Const" {value} }}'.encode()
 

@@ -210,3 +210,27 @@ def test_flags_of_open(td, fixtures, tmp_path, monkeypatch):
     assert td.open(fixtures / "dataset/legacy")[1][0] == 1
     with pytest.raises(td.UsageError, match="record_type does not apply"):
         td.open("labels", record_type="bytes")
+
+
+def test_runs_of_one_layout_read_as_tensorflow_parses_them(td, tfdig, tf, tmp_path):
+
+    random = np.random.default_rng(1)
+    rows = []
+    for run in range(60):
+        for _ in range(random.integers(1, 200)):
+            row = {"text": [random.bytes(run % 20)], "floats": random.random(run % 3).tolist()}
+            # One number of two bytes takes as much room as two of one byte.
+            row["ints"] = [300] if random.random() < 0.02 else random.integers(128, size=2).tolist()
+            rows.append(row if run % 7 else {"ints": row["ints"]})
+    kinds = {"text": "bytes_list", "floats": "float_list", "ints": "int64_list"}
+    with tf.io.TFRecordWriter(str(tmp_path / "r")) as writer:
+        for row in rows:
+            features = {name: {kinds[name]: {"value": values}} for name, values in row.items()}
+            example = tf.train.Example(features={"feature": features})
+            writer.write(example.SerializeToString(deterministic=True))
+            if "floats" in row:
+                row["floats"] = list(example.features.feature["floats"].float_list.value)
+    table = pa.table(td.open(tmp_path / "r"))
+    assert table.to_pylist() == [dict.fromkeys(kinds) | row for row in rows]
+    listed = {column["name"]: column["records"] for column in tfdig.json("ls", tmp_path / "r")}
+    assert listed == {name: sum(name in row for row in rows) for name in kinds}

@@ -29,12 +29,21 @@ class FeatureBlock {
 
   // Empty cells for the next row, by column.
   std::span<FeatureView> StartRow() {
-    if (used_ + width_ > cells_.size()) Flush();
-    const std::span row(cells_.data() + used_, width_);
-    std::ranges::fill(row, FeatureView());
+    const std::span row = NextRow();
+    std::memset(static_cast<void*>(row.data()), 0, row.size_bytes());
     return row;
   }
-  void KeepRow() { used_ += width_; }
+  void KeepRow() { last_ = std::exchange(used_, used_ + width_); }
+  // Keeps a row that is laid out as the last.
+  void RepeatRow(uintptr_t distance) {
+    const FeatureView* last = cells_.data() + last_;
+    for (FeatureView& cell : NextRow()) {
+      cell.payload = Shifted(last->payload, distance);
+      cell.count = last->count;
+      cell.kind = (last++)->kind;
+    }
+    KeepRow();
+  }
 
   void Flush() {
     for (size_t i = 0; i < width_ && used_ > 0; ++i) {
@@ -47,10 +56,16 @@ class FeatureBlock {
  private:
   static constexpr size_t kCells = 2048;
 
+  std::span<FeatureView> NextRow() {
+    if (used_ + width_ > cells_.size()) Flush();
+    return {cells_.data() + used_, width_};
+  }
+
   Draft& draft_;
   size_t width_;
   std::vector<FeatureView> cells_;
   size_t used_ = 0;
+  size_t last_ = 0;  // where the last row starts
 };
 
 // Straight from the wire, with no Element between.
@@ -72,9 +87,18 @@ void AddExamples(const RecordDataset& dataset, RowSpan& rows, Draft& draft) {
   };
   rows.ForEach([&](const Row& row) {
     dataset.Parse(row, parser);
+    if (const std::optional<uintptr_t> distance = parser.repeat_distance()) {
+      ++draft.rows;
+      return block.RepeatRow(*distance);
+    }
     const std::span<FeatureView> cells = block.StartRow();
     for (const ExampleEntry& entry : parser.entries()) {
-      if (const size_t i = selected[columns.Of(entry)]; i != kNoField) cells[i] = entry.value;
+      const size_t i = selected[columns.Of(entry)];
+      if (i == kNoField) continue;
+      // Member by member, as they were stored a moment ago. Wider loads would stall.
+      cells[i].payload = std::string_view(entry.value.payload.data(), entry.value.payload.size());
+      cells[i].count = entry.value.count;
+      cells[i].kind = entry.value.kind;
     }
     // Only now is the whole row known to fit.
     if (parser.has_lists()) add_lists();

@@ -132,6 +132,7 @@ void ExampleParser::Slot::Learn(const char* start, const ExampleEntry& entry) {
   const std::string_view whole(start, entry.wire.data() + entry.wire.size());
   if (!opening.Learn(whole, values.data() - start, key.name.size())) return;
   kind = value.kind;
+  kinds = entry.kinds;
   wire_start = entry.wire.data() - start;
   payload_start = value.payload.data() - start;
 }
@@ -146,8 +147,8 @@ inline void ExampleParser::TakeRepeatedOpenings(std::string_view& map, uint32_t&
   const uint64_t record = record_;
   uint32_t entry_count = entry_count_;
   uint32_t last = previous;
+  uint32_t number = slots[last].next;
   while (static_cast<size_t>(end - at) >= Opening::kReach) {
-    uint32_t number = slots[last].next;
     size_t size = slots[number].opening.Measure(at);
     for (int absent = 0; size == 0 && absent < kMostAbsentInARow; ++absent) {
       number = slots[number].next;
@@ -163,6 +164,7 @@ inline void ExampleParser::TakeRepeatedOpenings(std::string_view& map, uint32_t&
     } else if (slot.kind == FeatureKind::kInt64 && !CountVarintsAfterOpening(payload, count)) {
       break;
     }
+    last = std::exchange(number, slot.next);
     slot.record = record;
     slot.position = entry_count;
     // Member by member: a whole entry would be made on the stack, and reloading that stalls.
@@ -171,10 +173,9 @@ inline void ExampleParser::TakeRepeatedOpenings(std::string_view& map, uint32_t&
     entry.value.payload = std::string_view(payload.data(), payload.size());
     entry.value.count = count;
     entry.value.kind = slot.kind;
-    entry.key = number - 1;
-    entry.kinds = KindBit(slot.kind);
+    entry.key = last - 1;
+    entry.kinds = slot.kinds;
     at += size;
-    last = number;
   }
   map = {at, static_cast<size_t>(end - at)};
   entry_count_ = entry_count;
@@ -235,10 +236,24 @@ bool ExampleParser::ParseUsual(std::string_view record) {
 }
 
 bool ExampleParser::Parse(std::string_view record) {
+  const auto start = reinterpret_cast<uintptr_t>(record.data());
+  const uintptr_t distance = start - std::exchange(start_, start);
+  if (layout_.Repeats(record)) {
+    for (ExampleEntry& entry : std::span(entries_.data(), entry_count_)) {
+      entry.wire = Shifted(entry.wire, distance);
+      entry.value.payload = Shifted(entry.value.payload, distance);
+    }
+    repeat_distance_ = distance;
+    return true;
+  }
+  repeat_distance_.reset();
   has_unknown_fields_ = false;
   if (record.size() > INT32_MAX) return false;
   was_rewritten_ = !ParseUsual(record);
-  if (!was_rewritten_) return true;
+  if (!was_rewritten_) {
+    if (!has_lists_) layout_.Consider(record, entries());
+    return true;
+  }
   tensorflow::SequenceExample message;
   if (!message.ParseFromArray(record.data(), static_cast<int>(record.size()))) return false;
   const size_t size = message.ByteSizeLong();

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include "tfdig/dataset/element.h"
 #include "tfdig/dataset/opening.h"
+#include "tfdig/dataset/record_layout.h"
 #include "tfdig/dataset/wire.h"
 
 namespace tfdig::dataset {
@@ -71,6 +73,9 @@ class ExampleParser {
   bool has_lists() const { return has_lists_; }
   // If so, the entries point into the parser, and last only until the next record.
   bool was_rewritten() const { return was_rewritten_; }
+  // If the record is laid out as the one before: how far on it starts. Its entries are the same,
+  // Shifted by that.
+  std::optional<uintptr_t> repeat_distance() const { return repeat_distance_; }
   bool has_unknown_fields() const { return has_unknown_fields_; }
   // Null if the last record lacks it.
   const ExampleEntry* Find(std::string_view name, bool is_list) const;
@@ -84,7 +89,8 @@ class ExampleParser {
  private:
   struct Slot {
     Opening opening;
-    FeatureKind kind = FeatureKind::kNone;  // these three go with the opening
+    FeatureKind kind = FeatureKind::kNone;  // these four go with the opening
+    uint8_t kinds = 0;
     uint8_t wire_start = 0;
     uint8_t payload_start = 0;
     uint32_t next = 0;      // the slot that followed this one last time, and likely will again
@@ -111,6 +117,9 @@ class ExampleParser {
   std::vector<ExampleEntry> entries_;   // with room for every key
   uint32_t entry_count_ = 0;
   std::string rewritten_;
+  RecordLayout layout_;
+  uintptr_t start_ = 0;  // of the last record
+  std::optional<uintptr_t> repeat_distance_;
   uint64_t record_ = 0;
   bool has_lists_ = false;
   bool was_rewritten_ = false;

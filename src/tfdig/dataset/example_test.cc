@@ -135,6 +135,7 @@ TEST(ExampleParser, AgreesWithTheGeneratedClass) {
   WireMaker maker(1);
   ExampleParser parser;
   int parsed = 0;
+  int repeated = 0;
   constexpr int kRecords = 20000;
   for (int i = 0; i < kRecords; ++i) {
     const std::string record = maker.Record();
@@ -143,11 +144,13 @@ TEST(ExampleParser, AgreesWithTheGeneratedClass) {
     ASSERT_EQ(parser.Parse(record), is_valid) << "record " << i;
     if (!is_valid) continue;
     ++parsed;
+    repeated += parser.repeat_distance() ? 1 : 0;
     expected.DiscardUnknownFields();
     expected.mutable_context();
     ASSERT_EQ(SerializeBinary(Rebuild(parser)), SerializeBinary(expected)) << "record " << i;
   }
   EXPECT_GT(parsed, kRecords / 2);
+  EXPECT_GT(repeated, 100);
   EXPECT_LT(parsed, kRecords - 500);
 }
 

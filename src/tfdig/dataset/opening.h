@@ -52,13 +52,14 @@ class Opening {
       const Half expected = bytes_[i] + (lengths_[i] & first_length);
       return (Load<Half>(start + i * sizeof(Half)) & mask_[i]) ^ expected;
     };
-    const auto words = std::bit_cast<std::array<uint64_t, 2>>(difference(0) | difference(1));
+    const auto words = reinterpret_cast<Words>(difference(0) | difference(1));
     const size_t size = size_ + first_length;
     return (words[0] | words[1] | (first_length & 0x80)) == 0 && size >= length_ ? size : 0;
   }
 
  private:
   using Half = uint8_t __attribute__((vector_size(kReach / 2)));
+  using Words = uint64_t __attribute__((vector_size(sizeof(Half))));
   using Halves = std::array<Half, 2>;
 
   Halves bytes_{};  // less the first length, where lengths_ is set

@@ -1,6 +1,7 @@
 #include "tfdig/dataset/records.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/tensor_wire.h"
@@ -187,20 +188,32 @@ ChunkTask RecordDataset::FeatureCounter(uint64_t& records,
     ExampleParser parser;
     std::vector<FeatureSummary> seen;
     uint64_t count = 0;
+    const auto add = [&seen](std::span<const ExampleEntry> entries, uint64_t times) {
+      for (const ExampleEntry& entry : entries) {
+        FeatureSummary& summary = seen[entry.key];
+        summary.kinds |= entry.kinds;
+        summary.records += times;
+        summary.without_kind += entry.kinds == 0 ? times : 0;
+        summary.min_length = std::min(summary.min_length, entry.value.count);
+        summary.max_length = std::max(summary.max_length, entry.value.count);
+        summary.bytes += times * FieldSize(entry.wire.size());
+      }
+    };
+    // Records of one layout are added together, when another comes.
+    std::vector<ExampleEntry> repeated;
+    uint64_t repeats = 0;
     rows.ForEach([&](const Row& row) {
       Parse(row, parser);
       ++count;
-      while (seen.size() < parser.key_count()) seen.push_back({parser.key(seen.size())});
-      for (const ExampleEntry& entry : parser.entries()) {
-        FeatureSummary& summary = seen[entry.key];
-        summary.kinds |= entry.kinds;
-        summary.records += 1;
-        summary.without_kind += entry.kinds == 0;
-        summary.min_length = std::min(summary.min_length, entry.value.count);
-        summary.max_length = std::max(summary.max_length, entry.value.count);
-        summary.bytes += FieldSize(entry.wire.size());
+      if (parser.repeat_distance()) {
+        if (repeats++ == 0) repeated.assign(parser.entries().begin(), parser.entries().end());
+        return;
       }
+      if (repeats > 0) add(repeated, std::exchange(repeats, 0));
+      while (seen.size() < parser.key_count()) seen.push_back({parser.key(seen.size())});
+      add(parser.entries(), 1);
     });
+    if (repeats > 0) add(repeated, repeats);
     return [&records, &total, count, seen = std::move(seen)] {
       records += count;
       for (const FeatureSummary& summary : seen) {

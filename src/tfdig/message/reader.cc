@@ -128,7 +128,8 @@ void MessageReader::ParsePiece(const Bytes& piece) {
     Problem problem = error.problem();
     if (problem.cause.find("has no field named") != std::string::npos) {
       problem.way_out = "check --type, or pass --drop-unknown to go on without that field";
-    } else if (format_.encoding == Encoding::kBinary && !format_.is_delimited) {
+    } else if (problem.way_out.empty() && format_.encoding == Encoding::kBinary &&
+               !format_.is_delimited) {
       problem.way_out = "check --type, or pass --delimited if this is a stream of messages";
     }
     throw Error(error.code(), std::move(problem));
