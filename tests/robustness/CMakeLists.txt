@@ -22,6 +22,6 @@ endforeach()
 if(TFDIG_SANITIZE MATCHES "fuzzer")
   # Coverage of the harness would only slow the fuzzer.
   target_compile_options(tfdig_scenarios PUBLIC -fno-sanitize=fuzzer-no-link)
-  add_executable(fuzz fuzz.cc)
+  add_executable(fuzz fuzz.cc wire_mutator.cc)
   target_link_libraries(fuzz PRIVATE tfdig_scenarios -fsanitize=fuzzer)
 endif()

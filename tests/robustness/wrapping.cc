@@ -11,7 +11,6 @@
 namespace tfdig::robustness {
 namespace {
 
-constexpr std::string_view kBetweenRecords = "\xfe-NEXT-\xfe";
 // Ends a block that has one restart row.
 constexpr std::string_view kRestarts("\0\0\0\0\1\0\0\0", 8);
 

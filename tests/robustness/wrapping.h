@@ -8,6 +8,9 @@
 
 namespace tfdig::robustness {
 
+// Joins unwrapped records.
+constexpr std::string_view kBetweenRecords = "\xfe-NEXT-\xfe";
+
 std::string ReadUnwrapped(Wrapping wrapping, const std::string& path);
 void WriteWrapped(Wrapping wrapping, std::string_view content, const std::string& path);
 
