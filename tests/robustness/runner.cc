@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/dataset/access.h"
+#include "tfdig/dataset/records.h"
 #include "tfdig/render/terminal.h"
 #include "tfdig/verbs/flags.h"
 #include "tfdig/verbs/invocation.h"
@@ -44,12 +46,29 @@ bool TakesValue(std::string_view verb, std::string_view name) {
                      [name](const Flag& flag) { return flag.name == name && !flag.value.empty(); });
 }
 
+void ReadAsPython(Context& context, std::vector<std::string> arguments) {
+  Invocation call(context, std::move(arguments));
+  const ArtifactPtr artifact = call.OpenFirst();
+  const dataset::DatasetPtr rows = dataset::DatasetOf(*artifact);
+  if (!rows) throw artifact->Lacks(context.verb);
+  if (context.verb == "arrow") {
+    for (dataset::BatchReader batches(rows); batches.Next();) context.out->Write(".");
+    return;
+  }
+  const dataset::RandomAccess access(rows);
+  for (uint64_t i = 0; i < access.size(); ++i) {
+    const dataset::Chunk chunk = access.At(i);
+    context.out->Write(dataset::RecordData(chunk.rows.front()));
+  }
+}
+
 // A snapshot's run folder has a name of its writer's choosing.
 std::string WithRun(std::string path) {
   const size_t run = path.find("RUN");
   if (run == path.npos) return path;
   for (const fs::directory_entry& entry : fs::directory_iterator(path.substr(0, run))) {
-    if (entry.is_directory()) return path.replace(run, 3, entry.path().filename());
+    if (entry.is_directory() && entry.path().filename() != "out")
+      return path.replace(run, 3, entry.path().filename());
   }
   return path;
 }
@@ -91,8 +110,10 @@ Runner::Outcome Runner::Call(std::string_view call) const {
       arguments.emplace_back(words[i] == "@" ? victim_ : words[i]);
     }
   }
-  std::optional<Error> error = testing::ErrorOf(
-      [&] { PrintFindings(RunVerb(context, arguments), {.json = context.json()}, out); });
+  std::optional<Error> error = testing::ErrorOf([&] {
+    if (FindVerb(context.verb) == nullptr) return ReadAsPython(context, arguments);
+    PrintFindings(RunVerb(context, arguments), {.json = context.json()}, out);
+  });
   return {std::move(out.text), std::move(error)};
 }
 

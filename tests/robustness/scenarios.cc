@@ -7,7 +7,8 @@ using enum Promise;
 using enum Wrapping;
 using Calls = std::vector<std::string_view>;
 
-// In a call, @ stands for the victim, and outputs go to the folder out.
+// In a call, @ stands for the victim, and outputs go to the folder out. `arrow` and `pick` stand
+// for what only Python does: reading batches, and reading every row by its number.
 std::vector<Scenario> CheckpointScenarios() {
   const Calls v2 = {"cat v2 --raw",    "show v2",
                     "verify v2",       "stats v2",
@@ -51,7 +52,7 @@ std::vector<Scenario> CheckpointScenarios() {
        "checkpoint/mixed",
        {},
        "renames.csv",
-       {"convert weights.safetensors out/w.safetensors --rename-file @"}},
+       {"convert weights.safetensors out/w.safetensors --rename-file renames.csv"}},
       {"npz", "npz", "checkpoint/mixed", {}, "stored.npz", file, kSameOutput},
       {"npz", "npz_deflated", "checkpoint/mixed", {}, "deflated.npz", file, kSameOutput},
   };
@@ -63,6 +64,7 @@ std::vector<Scenario> DatasetScenarios() {
                          "cat @ --json",
                          "verify @",
                          "stats @",
+                         "arrow @",
                          "repair @ out/r",
                          "convert @ out/s --to snapshot",
                          "report @ -o out/r.html"};
@@ -74,6 +76,7 @@ std::vector<Scenario> DatasetScenarios() {
                           "repair s out/r",
                           "convert s out/j.jsonl",
                           "report s -o out/r.html"};
+  const Calls composite = {"cat . --json", "arrow .", "stats .", "convert . out/s --to snapshot"};
   constexpr std::string_view kSmall = "convert shapes.tfrecord r --to tfrecord --limit 4";
   constexpr std::string_view kSaved = "convert sentences s --to snapshot";
   constexpr std::string_view kShard = "s/RUN/00000000.shard/00000000.snapshot";
@@ -95,6 +98,30 @@ std::vector<Scenario> DatasetScenarios() {
        records,
        kSameOutput},
       {"example", "example", "dataset", {kSmall}, "r", records, kNothing, kRecords},
+      {"example",
+       "sequence_example",
+       "dataset",
+       {},
+       "sequences.tfrecord",
+       records,
+       kNothing,
+       kRecords},
+      {"records",
+       "record_index",
+       "dataset",
+       {kSmall, "index r r.idx"},
+       "r.idx",
+       {"pick r"},
+       kSameOutput},
+      {"snapshot",
+       "composite",
+       "dataset/composite",
+       {},
+       "./RUN/00000000.shard/00000000.snapshot",
+       composite,
+       kNothing,
+       kRecords},
+      {"snapshot_spec", "composite_spec", "dataset/composite", {}, "dataset_spec.pb", composite},
       {"snapshot", "snapshot", "dataset", {kSaved}, kShard, snapshot, kSameOutput},
       {"snapshot", "snapshot_tensors", "dataset", {kSaved}, kShard, snapshot, kNothing, kRecords},
       {"snapshot_spec", "snapshot_spec", "dataset", {kSaved}, "s/dataset_spec.pb", snapshot},
@@ -193,7 +220,7 @@ std::vector<Scenario> GraphScenarios() {
        "graph",
        {},
        "ops.csv",
-       {"lower digits out/t.pb --input image=1,8,8,1 --ops @"}},
+       {"lower digits out/t.pb --input image=1,8,8,1 --ops ops.csv"}},
       {"transfer",
        "transfer",
        "graph",
