@@ -124,6 +124,12 @@ void CopyRuns(const Runs& runs, size_t width, const char* from, char* to) {
   }
 }
 
+void CheckPart(const Region& part, const Shape& shape) {
+  if (part.FitsIn(shape)) return;
+  throw Usage(fmt::format("a part of shape {} at {} lies outside the shape {}",
+                          ShapeText(part.shape), ShapeText(part.offset), ShapeText(shape)));
+}
+
 void CheckTiling(const std::vector<Region>& pieces, const Region& region) {
   std::vector<Region> inside;
   for (const Region& piece : pieces) {

@@ -33,6 +33,8 @@ void ForEachRuns(const Region& box, const Region& source, const Region& target,
 // Copies them, with `from` and `to` pointing at the first.
 void CopyRuns(const Runs& runs, size_t width, const char* from, char* to);
 
+// Throws a usage error unless `part` lies within `shape`.
+void CheckPart(const Region& part, const Shape& shape);
 // Throws damage unless `pieces` cover every element of `region` exactly once.
 void CheckTiling(const std::vector<Region>& pieces, const Region& region);
 

@@ -191,11 +191,7 @@ StreamPtr PiecedStore::ReadUnchecked(const TensorInfo& tensor, const Region& reg
 StreamPtr PiecedStore::ReadRegion(const TensorInfo& tensor, const Region& region,
                                   bool checks) const {
   return At(path_, TensorPlace(tensor.name), [&] {
-    if (!region.FitsIn(tensor.shape)) {
-      throw Usage(fmt::format("a part of shape {} at {} lies outside the shape {}",
-                              ShapeText(region.shape), ShapeText(region.offset),
-                              ShapeText(tensor.shape)));
-    }
+    CheckPart(region, tensor.shape);
     const auto open = [this, checks, index = IndexOf(tensor)](size_t piece) {
       PieceReaderPtr reader = OpenPiece(index, piece);
       if (!checks) reader->ForgoChecksum();

@@ -25,17 +25,13 @@ Error WrongCall(const std::string& file, const TensorInfo& tensor, std::string c
   return {ErrorCode::kUsage, {file, TensorPlace(tensor.name), std::move(cause)}};
 }
 
-void CheckPart(const std::string& file, const TensorInfo& tensor, const Region& region) {
-  if (region.FitsIn(tensor.shape)) return;
-  throw WrongCall(
-      file, tensor,
-      fmt::format("a part of shape {} at {} lies outside the shape {}", ShapeText(region.shape),
-                  ShapeText(region.offset), ShapeText(tensor.shape)));
+void CheckPartOf(const std::string& file, const TensorInfo& tensor, const Region& region) {
+  At(file, TensorPlace(tensor.name), [&] { checkpoint::CheckPart(region, tensor.shape); });
 }
 
 void CheckBuffer(const std::string& file, const TensorInfo& tensor, const Region& region,
                  size_t size) {
-  CheckPart(file, tensor, region);
+  CheckPartOf(file, tensor, region);
   if (!tensor.dtype->is_fixed_width())
     throw WrongCall(file, tensor, fmt::format("it is of {}, not of numbers", tensor.dtype->name));
   const uint64_t needed = CheckedMultiply(ElementCount(region.shape), tensor.dtype->width);
@@ -128,7 +124,7 @@ class CheckpointWriter::State {
 
   void AddStrings(const TensorInfo& tensor, std::span<const std::string> values) {
     checkpoint::Placement placement{.region = Region::Whole(tensor.shape)};
-    CheckPart(writer_.prefix(), tensor, placement.region);
+    CheckPartOf(writer_.prefix(), tensor, placement.region);
     if (values.size() != ElementCount(tensor.shape)) {
       throw WrongCall(writer_.prefix(), tensor,
                       fmt::format("{} do not fill the shape {}", Counted(values.size(), "string"),

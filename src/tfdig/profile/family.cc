@@ -93,10 +93,10 @@ ArtifactPtr OpenEither(Input& input, Context& context, bool holds_events) {
     return std::make_unique<ProfileArtifact>(input, std::move(choice), context);
   }
   auto events = std::make_unique<EventsArtifact>(input, choice.run, context);
+  if (context.verb == "replay") throw events->NeedsProfile("replay");
   if (const std::string_view flag = GivenProfileFlag(context.options); !flag.empty()) {
     throw events->NeedsProfile(fmt::format("--{}", flag));
   }
-  if (context.verb == "replay") throw events->NeedsProfile("replay");
   return events;
 }
 

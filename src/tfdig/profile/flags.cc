@@ -84,14 +84,18 @@ std::string_view GivenProfileFlag(const Options& options) {
   return {};
 }
 
+std::string_view StepFlag(const Context& context) {
+  return context.verb == "replay" ? "profile-step" : "step";
+}
+
 Choice ChoiceOf(const Context& context, int position) {
   Choice choice{.tag = ValueForSide(context, "tag", position),
                 .run = ValueForSide(context, "run", position),
                 .host = ValueForSide(context, "host", position)};
-  if (const auto text = ValueForSide(context, "step", position)) {
+  if (const auto text = ValueForSide(context, StepFlag(context), position)) {
     Options one;
-    one.Add("step", *text);
-    choice.step = one.Integer("step");
+    one.Add(StepFlag(context), *text);
+    choice.step = one.Integer(StepFlag(context));
   }
   return choice;
 }

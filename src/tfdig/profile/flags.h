@@ -15,6 +15,8 @@ std::vector<Flag> ProfileFlags();
 // The first given flag that means something only for a profile; empty if there is none.
 std::string_view GivenProfileFlag(const Options& options);
 
+// The flag that picks a step of a series. To `replay`, --step is a size.
+std::string_view StepFlag(const Context& context);
 // `position` tells the two sides of `diff` apart.
 Choice ChoiceOf(const Context& context, int position);
 // Nothing if no flag filters.

@@ -146,7 +146,8 @@ const Part& ProfileArtifact::OnlyPart() {
                .cause = fmt::format("it holds {}, and this needs one",
                                     Counted(parts, by_host ? "host" : "step")),
                .way_out = by_host ? "pick it with --host: " + JoinSome(hosts)
-                                  : fmt::format("pick it with --step, from 0 to {}", parts - 1)});
+                                  : fmt::format("pick it with --{}, from 0 to {}",
+                                                StepFlag(context()), parts - 1)});
 }
 
 const Message* ProfileArtifact::message() {

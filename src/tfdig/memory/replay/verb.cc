@@ -39,18 +39,6 @@ class CsvTraceArtifact final : public Artifact {
   Trace trace_;
 };
 
-// The profile's own advice would name the wrong flag.
-const Message* MessageOfStep(Artifact& source) {
-  try {
-    return source.message();
-  } catch (const Error& error) {
-    Problem problem = error.problem();
-    const size_t at = problem.way_out.find("--step");
-    if (at != std::string::npos) problem.way_out.insert(at + 2, "profile-");
-    throw Error(error.code(), std::move(problem));
-  }
-}
-
 Trace OpenTrace(Artifact& source, const Options& options) {
   const auto allocator = options.Text("allocator");
   if (auto* csv = dynamic_cast<CsvTraceArtifact*>(&source)) {
@@ -59,27 +47,13 @@ Trace OpenTrace(Artifact& source, const Options& options) {
     }
     return csv->TakeTrace();
   }
-  const Message* message = MessageOfStep(source);
+  const Message* message = source.message();
   auto trace = message ? TraceOfProfile(*message, allocator, source.path()) : std::nullopt;
   if (trace) return std::move(*trace);
   throw Unsupported(
       {source.path(), "",
        fmt::format("its kind is {}, and it records no sequence of allocations", source.kind()),
        "replay takes a CSV trace, a StepStats, a RunMetadata or an XSpace"});
-}
-
-// To a profile, --step picks one step of a series. So it gets --profile-step under that name.
-uint64_t TakeLimitStep(Options& options) {
-  const uint64_t step = GivenSize(options, "step").value_or(kMiB);
-  Options others;
-  for (const auto& [name, values] : options.given()) {
-    if (name == "step") continue;
-    for (const std::string& value : values) others.Add(name, value);
-  }
-  if (const auto number = options.Integer("profile-step"))
-    others.Add("step", std::to_string(*number));
-  options = std::move(others);
-  return step;
 }
 
 void CheckReplayFlags(const Options& options) {
@@ -195,7 +169,7 @@ Findings RunReplay(Call& call) {
   Context& context = call.context();
   const Options& options = context.options;
   ReplayOptions how = ReadReplayOptions(options);
-  const uint64_t step = TakeLimitStep(context.options);
+  const uint64_t step = GivenSize(options, "step").value_or(kMiB);
   const Trace trace = OpenTrace(*call.OpenFirst(), options);
   std::optional<Output> dump;
   Sink* dump_file = nullptr;
