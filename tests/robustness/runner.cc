@@ -21,11 +21,13 @@ namespace fs = std::filesystem;
 class BoundedSink final : public Sink {
  public:
   void Write(std::string_view data) override {
-    if (text.size() > 4 * kMiB) throw Usage("the test takes no more output");
+    is_cut = text.size() > 4 * kMiB;
+    if (is_cut) throw Usage("the test takes no more output");
     text += data;
   }
 
   std::string text;
+  bool is_cut = false;
 };
 
 class InFolder {
@@ -44,6 +46,17 @@ bool TakesValue(std::string_view verb, std::string_view name) {
   for (const FlagUse& use : FlagUses(*FindVerb(verb))) flags.push_back(use.flag);
   return std::any_of(flags.begin(), flags.end(),
                      [name](const Flag& flag) { return flag.name == name && !flag.value.empty(); });
+}
+
+// Whatever a file holds, what is printed of it must leave a terminal's cursor alone.
+void CheckPrinted(std::string_view text, std::string_view call) {
+  bool is_safe = IsUtf8(text);
+  for (size_t i = 0; is_safe && i < text.size(); ++i) {
+    const auto byte = static_cast<uint8_t>(text[i]);
+    const bool is_c1 = byte == 0xc2 && static_cast<uint8_t>(text[i + 1]) < 0xa0;
+    is_safe = !is_c1 && (byte >= ' ' || byte == '\n');
+  }
+  if (!is_safe) throw std::logic_error(fmt::format("`{}` printed a control character", call));
 }
 
 void ReadAsPython(Context& context, std::vector<std::string> arguments) {
@@ -114,6 +127,9 @@ Runner::Outcome Runner::Call(std::string_view call) const {
     if (FindVerb(context.verb) == nullptr) return ReadAsPython(context, arguments);
     PrintFindings(RunVerb(context, arguments), {.json = context.json()}, out);
   });
+  const bool prints_a_file =
+      context.options.Has("raw") || context.verb == "pick" || HasWord(call, "-");
+  if (!prints_a_file && !out.is_cut) CheckPrinted(out.text, call);
   return {std::move(out.text), std::move(error)};
 }
 

@@ -16,7 +16,7 @@ std::vector<Scenario> CheckpointScenarios() {
                     "diff v2 v1.ckpt", "report v2 -o out/r.html"};
   const Calls file = {"cat @ --raw", "show @",         "cat @ --json",
                       "verify @",    "repair @ out/r", "convert @ out/c.ckpt",
-                      "diff @ v2"};
+                      "diff @ v2",   "cat @",          "ls @"};
   return {
       {"bundle", "index", "checkpoint/mixed", {}, "v2.index", v2, kSameOutput},
       {"bundle", "index_rows", "checkpoint/mixed", {}, "v2.index", v2, kNothing, kTableBlock},
@@ -67,7 +67,8 @@ std::vector<Scenario> DatasetScenarios() {
                          "arrow @",
                          "repair @ out/r",
                          "convert @ out/s --to snapshot",
-                         "report @ -o out/r.html"};
+                         "report @ -o out/r.html",
+                         "cat @"};
   const Calls snapshot = {"cat s --raw",
                           "show s",
                           "ls s",
@@ -75,7 +76,8 @@ std::vector<Scenario> DatasetScenarios() {
                           "verify s",
                           "repair s out/r",
                           "convert s out/j.jsonl",
-                          "report s -o out/r.html"};
+                          "report s -o out/r.html",
+                          "cat s"};
   const Calls composite = {"cat . --json", "arrow .", "stats .", "convert . out/s --to snapshot"};
   constexpr std::string_view kSmall = "convert shapes.tfrecord r --to tfrecord --limit 4";
   constexpr std::string_view kSaved = "convert sentences s --to snapshot";
@@ -160,9 +162,12 @@ std::vector<Scenario> ProfileScenarios() {
                          "convert @ out/t.json --to trace",
                          "convert @ out/p --to pprof",
                          "replay @ --limit 4MiB",
-                         "report @ -o out/r.html"};
-  const Calls events = {"convert @ - --to csv", "show @", "verify @", "cat @ --json",
-                        "report @ -o out/r.html"};
+                         "report @ -o out/r.html",
+                         "ls @ --by node",
+                         "ls @ --by device --json",
+                         "cat @"};
+  const Calls events = {"convert @ - --to csv",   "show @", "verify @", "cat @ --json",
+                        "report @ -o out/r.html", "ls @",   "cat @"};
   constexpr std::string_view kEvents = "logs/train/events.out.tfevents.1700000000.host";
   return {
       {"step_stats", "step_stats", "profile", {}, "run_metadata.pb", profile},
@@ -179,7 +184,8 @@ std::vector<Scenario> MemoryScenarios() {
                       "verify @",
                       "convert @ out/d --to dump",
                       "diff @ fragmented.dump",
-                      "report @ -o out/r.html"};
+                      "report @ -o out/r.html",
+                      "show @ --json"};
   return {
       {"dump", "dump", "memory", {}, "training.dump", heap},
       {"log", "log", "memory", {}, "training.log", heap},
@@ -198,7 +204,10 @@ std::vector<Scenario> GraphScenarios() {
                        "convert @ out/g.dot",
                        "lower @ out/t.pb --input x=2,3 --output y",
                        "diff @ gate.pbtxt",
-                       "report @ -o out/r.html"};
+                       "report @ -o out/r.html",
+                       "ls @",
+                       "show @ --json",
+                       "cat @"};
   return {
       {"graph", "graph", "graph", {"convert gate.pbtxt g.pb"}, "g.pb", graph},
       {"message", "graph_text", "graph", {}, "gate.pbtxt", graph},
