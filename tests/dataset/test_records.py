@@ -245,3 +245,15 @@ def test_names_cannot_steer_a_terminal(tfdig, write_records, example):
     path = write_records("x", [example(**{"a\x1b[2J": [b"\x1b[0m"]})])
     for verb in ("cat", "ls", "stats"):
         assert "\x1b" not in tfdig(verb, path).out
+
+
+def test_values_of_sparse_features_are_compared_in_little_memory(tfdig, write_records, example):
+    rows = [example(**{f"k{i}": [1]}) for i in range(8000)]
+    a, b = write_records("a", rows), write_records("b", [*rows[:5], rows[6], rows[5], *rows[7:]])
+    changes = tfdig.json("diff", a, b, "--values", exit=1, memory_mb=100)["changes"]
+    assert [tuple(change.values()) for change in changes] == [
+        (5, "k5", "[1]", "null"),
+        (5, "k6", "null", "[1]"),
+        (6, "k5", "null", "[1]"),
+        (6, "k6", "[1]", "null"),
+    ]

@@ -234,3 +234,12 @@ def test_runs_of_one_layout_read_as_tensorflow_parses_them(td, tfdig, tf, tmp_pa
     assert table.to_pylist() == [dict.fromkeys(kinds) | row for row in rows]
     listed = {column["name"]: column["records"] for column in tfdig.json("ls", tmp_path / "r")}
     assert listed == {name: sum(name in row for row in rows) for name in kinds}
+
+
+def test_batches_stay_small_when_columns_are_many_and_mostly_absent(td, tmp_path):
+    lines = "".join(f'{{"k{i % 1000}": [1]}}\n' for i in range(5000))
+    (tmp_path / "r.jsonl").write_text(lines)
+    td.convert(tmp_path / "r.jsonl", tmp_path / "r.tfrecord")
+    batches = list(pa.RecordBatchReader.from_stream(td.open(tmp_path / "r.tfrecord")))
+    assert sum(map(len, batches)) == 5000
+    assert max(batch.nbytes for batch in batches) < 8 << 20

@@ -11,6 +11,7 @@ namespace tfdig::dataset {
 namespace {
 
 constexpr size_t kBatchBytes = 4 * kMiB;
+constexpr size_t kFewestBatchRows = 256;
 
 // The columns of one batch, while it is made.
 struct Draft {
@@ -187,9 +188,12 @@ BatchReader::BatchReader(DatasetPtr dataset, ReadOptions options, const Selectio
       if (batch->rows > 0) ready_ = std::move(*batch);
     };
   };
-  pass_.emplace(batch_rows == 0 ? RowsFor(*dataset_, options_, 4 * kChunkRows, kBatchBytes)
+  // A null takes an offset too, so rows of a few bytes can make a huge batch if columns are many.
+  const size_t row_weight = (schema_.fields.size() + 1) * sizeof(int32_t);
+  const size_t most_rows = std::clamp(kBatchBytes / row_weight, kFewestBatchRows, 4 * kChunkRows);
+  pass_.emplace(batch_rows == 0 ? RowsFor(*dataset_, options_, most_rows, kBatchBytes)
                                 : RowsFor(*dataset_, options_, batch_rows, SIZE_MAX),
-                task, options_.on_damage);
+                task, options_.on_damage, row_weight);
 }
 
 Batch BatchReader::Decode(RowSpan& rows) const {

@@ -44,7 +44,12 @@ EncoderFactory CellPacker(const Dataset& dataset, const Schema& common) {
   return [&dataset, positions = dataset.schema().PositionsOf(common)]() -> RowEncoder {
     return [&, decoder = std::shared_ptr(dataset.NewDecoder())](const Row& row, std::string& out) {
       const Element& element = decoder->Decode(row);
-      for (const size_t position : positions) PackCell(out, element[position]);
+      // Only what is present, after its number: there may be far more columns than a row has.
+      for (uint32_t column = 0; column < positions.size(); ++column) {
+        if (!element[positions[column]].present) continue;
+        AppendFixed(out, column);
+        PackCell(out, element[positions[column]]);
+      }
     };
   };
 }
@@ -88,10 +93,16 @@ std::vector<Difference> ContrastElements(std::string_view a, std::string_view b,
                                          const Schema& common) {
   std::vector<Difference> found;
   std::array<Cell, 2> cells;
-  for (const Field& field : common.fields) {
-    UnpackCell(a, cells[0]);
-    UnpackCell(b, cells[1]);
-    ContrastCells(field.name, cells[0], cells[1], found);
+  for (uint32_t column = 0; column < common.fields.size(); ++column) {
+    const auto unpack = [column](std::string_view& packed, Cell& cell) {
+      cell.present = !packed.empty() && Load<uint32_t>(packed.data()) == column;
+      if (!cell.present) return;
+      packed.remove_prefix(sizeof column);
+      UnpackCell(packed, cell);
+    };
+    unpack(a, cells[0]);
+    unpack(b, cells[1]);
+    ContrastCells(common.fields[column].name, cells[0], cells[1], found);
   }
   return found;
 }

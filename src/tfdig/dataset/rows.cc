@@ -120,8 +120,11 @@ Finish RunTask(const ChunkTask& task, const Chunk& chunk, const OnDamage& on_dam
   };
 }
 
-Pass::Pass(RowReaderPtr reader, ChunkTask task, OnDamage on_damage)
-    : reader_(std::move(reader)), task_(std::move(task)), on_damage_(std::move(on_damage)) {}
+Pass::Pass(RowReaderPtr reader, ChunkTask task, OnDamage on_damage, size_t row_weight)
+    : reader_(std::move(reader)),
+      task_(std::move(task)),
+      on_damage_(std::move(on_damage)),
+      row_weight_(row_weight) {}
 
 void Pass::RunWave(uint64_t most_bytes, const std::function<void(Finish)>& deliver) {
   uint64_t bytes = 0;
@@ -134,7 +137,7 @@ void Pass::RunWave(uint64_t most_bytes, const std::function<void(Finish)>& deliv
     }
     // A large chunk ends the wave, so that no second one is in memory beside it.
     const uint64_t size = chunk->bytes + chunk->rows.size() * sizeof(Row);
-    bytes = size > kLargeChunk ? most_bytes : bytes + size;
+    bytes = size > kLargeChunk ? most_bytes : bytes + size + chunk->rows.size() * row_weight_;
     return [this, chunk, &deliver]() mutable -> Finish {
       Finish finish = RunTask(task_, *chunk, on_damage_);
       chunk.reset();

@@ -105,7 +105,8 @@ Finish RunTask(const ChunkTask& task, const Chunk& chunk, const OnDamage& on_dam
 // been finished. No thread runs between calls.
 class Pass {
  public:
-  Pass(RowReaderPtr reader, ChunkTask task, OnDamage on_damage);
+  // `row_weight` is what the result of even an empty row takes, in bytes.
+  Pass(RowReaderPtr reader, ChunkTask task, OnDamage on_damage, size_t row_weight = 0);
 
   void RunToEnd();
   // Runs the next Finish alone, for callers that pull. False at the end.
@@ -117,6 +118,7 @@ class Pass {
   RowReaderPtr reader_;  // null after the end
   ChunkTask task_;
   OnDamage on_damage_;
+  size_t row_weight_;
   std::deque<Finish> waiting_;
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/records.h"
@@ -152,9 +153,10 @@ void NoteNarrowing(const Schema& schema, const WriteOptions& options) {
 EncoderFactory ExampleMaker(const Dataset& source, const WriteOptions& options) {
   source.NewDecoder();
   const Schema schema = SelectFields(source.schema(), options.columns, source.path());
+  std::map<std::string_view, int> uses;
+  for (const Field& field : schema.fields) ++uses[field.name];
   RefuseUnfit(schema, source.path(), "an Example", [&](const Field& field) {
-    const bool is_twice = std::ranges::count(schema.fields, field.name, &Field::name) > 1;
-    return is_twice ? "two columns have that name" : ObjectionOfExample(field);
+    return uses[field.name] > 1 ? "two columns have that name" : ObjectionOfExample(field);
   });
   NoteNarrowing(schema, options);
   std::vector<ExampleKey> keys;
