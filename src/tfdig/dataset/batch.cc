@@ -26,7 +26,7 @@ struct Draft {
 class FeatureBlock {
  public:
   explicit FeatureBlock(Draft& draft)
-      : draft_(draft), width_(draft.columns.size()), cells_(std::max(width_, kCells)) {}
+      : draft_(draft), width_(draft.columns.size()), cells_(CellsFor(width_)) {}
 
   // Empty cells for the next row, by column.
   std::span<FeatureView> StartRow() {
@@ -55,7 +55,10 @@ class FeatureBlock {
   }
 
  private:
-  static constexpr size_t kCells = 2048;
+  // Few enough for the cache, but enough rows to pay for a visit to each column.
+  static size_t CellsFor(size_t width) {
+    return std::max(width, std::clamp<size_t>(32 * width, 2048, 1 << 20));
+  }
 
   std::span<FeatureView> NextRow() {
     if (used_ + width_ > cells_.size()) Flush();
