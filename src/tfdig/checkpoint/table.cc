@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/io/codec.h"
 #include "tfdig/io/crc.h"
 #include "tfdig/io/file_system.h"
+#include "tfdig/io/snappy_block.h"
 
 namespace tfdig::checkpoint {
 namespace {

@@ -13,54 +13,17 @@
 #include "tfdig/dataset/wire.h"
 #include "tfdig/io/inflate.h"
 #include "tfdig/io/record.h"
+#include "tfdig/io/snappy_block.h"
 
 namespace tfdig::dataset {
 namespace {
 
 constexpr std::array<std::string_view, 4> kCompressionNames = {"none", "gzip", "zlib", "snappy"};
 constexpr size_t kBlockHeaderSize = 4;
-// Snappy's densest code makes 64 bytes of 3.
-constexpr uint64_t kMostSnappyExpansion = 22;
 // TensorFlow's reader has room for 256 KiB of a block, both before and after it expands.
 constexpr size_t kWrittenBlockSize = 128 * kKiB;
 
 uint32_t LoadBlockSize(const char* at) { return __builtin_bswap32(Load<uint32_t>(at)); }
-
-uint64_t TakeLittleEndian(std::string_view& in, size_t width) {
-  uint64_t value = 0;
-  std::memcpy(&value, in.data(), width);
-  in.remove_prefix(width);
-  return value;
-}
-
-// What the start of a snappy block expands to, up to about `most` bytes. The library expands only
-// whole blocks.
-std::string UnsnappyStart(std::string_view in, size_t most) {
-  std::string out;
-  uint64_t claimed = 0;
-  if (!TakeVarint(in, claimed)) return out;
-  while (!in.empty() && out.size() < std::min<uint64_t>(most, claimed)) {
-    const uint64_t tag = TakeLittleEndian(in, 1);
-    const uint64_t type = tag & 3;
-    uint64_t length = (tag >> 2) + 1;
-    const size_t extra = type == 0 ? std::max<uint64_t>(length, 60) - 60 : size_t{1} << (type - 1);
-    if (extra > in.size()) break;
-    uint64_t number = TakeLittleEndian(in, extra);
-    if (type == 0) {
-      const std::string_view literal = in.substr(0, extra > 0 ? number + 1 : length);
-      out += literal;
-      in.remove_prefix(literal.size());
-      continue;
-    }
-    if (type == 1) {
-      length = ((tag >> 2) & 7) + 4;
-      number |= (tag >> 5) << 8;
-    }
-    if (number == 0 || number > out.size()) break;
-    while (length-- > 0) out += out[out.size() - number];
-  }
-  return out;
-}
 
 // Nothing if `head` is not snappy blocks.
 std::optional<std::string> SnappyBlocksStart(std::string_view head, size_t most) {
@@ -139,7 +102,7 @@ class SnappyBlockStream final : public Stream {
       fault_ = fmt::format("truncated inside the snappy block at byte {}", offset);
       return false;
     }
-    if (!has_size || size > stored * kMostSnappyExpansion) {
+    if (!SnappySize(compressed.view)) {
       NoteBadBlock(offset);
       return false;
     }
@@ -153,8 +116,8 @@ class SnappyBlockStream final : public Stream {
     const Buffer piece(size + 1);
     ParallelFor(blocks.size(), [&](size_t i) {
       Block& block = blocks[i];
-      block.is_sound = snappy::RawUncompress(block.compressed.data(), block.compressed.size(),
-                                             piece.data() + block.start);
+      block.is_sound =
+          UnsnappyInto(block.compressed.view, {piece.data() + block.start, block.size});
     });
     for (const Block& block : blocks) {
       if (block.is_sound) continue;

@@ -1,12 +1,11 @@
 #include "tfdig/dataset/snapshot.h"
 
-#include <snappy.h>
-
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/tensor_wire.h"
 #include "tfdig/dataset/wire.h"
+#include "tfdig/io/snappy_block.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -109,20 +108,16 @@ class SnapshotDecoder final : public Decoder {
   }
 
   void Expand(std::string_view block) {
-    size_t size = 0;
-    snappy::GetUncompressedLength(block.data(), block.size(), &size);
-    if (size != total_size_) {
+    const std::optional<size_t> size = SnappySize(block);
+    if (size && *size != total_size_) {
       throw Damaged({.cause = fmt::format("its snappy block has {}, but its components {}",
-                                          Counted(size, "byte"), total_size_)});
+                                          Counted(*size, "byte"), total_size_)});
     }
-    constexpr size_t kTrustedSize = 1 * kMiB;
-    const bool may_be_sound =
-        size <= kTrustedSize || snappy::IsValidCompressedBuffer(block.data(), block.size());
-    if (may_be_sound && size > expanded_.size()) {
-      CheckItemSize(size, "an element");
-      expanded_ = Buffer(size);
+    if (size > expanded_.size()) {
+      CheckItemSize(*size, "an element");
+      expanded_ = Buffer(*size);
     }
-    if (!may_be_sound || !snappy::RawUncompress(block.data(), block.size(), expanded_.data())) {
+    if (!size || !UnsnappyInto(block, {expanded_.data(), *size})) {
       throw Damaged({.cause = "its snappy block is corrupt"});
     }
   }

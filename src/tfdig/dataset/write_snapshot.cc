@@ -7,6 +7,7 @@
 #include "tfdig/dataset/wire.h"
 #include "tfdig/dataset/write.h"
 #include "tfdig/io/record.h"
+#include "tfdig/io/snappy_block.h"
 #include "tfdig/render/json.h"
 
 namespace tfdig::dataset {

@@ -1,7 +1,6 @@
 #include "tfdig/io/codec.h"
 
 #include <isa-l/igzip_lib.h>
-#include <snappy.h>
 
 #include <algorithm>
 #include <optional>
@@ -173,26 +172,6 @@ std::string InflateHead(std::string_view compressed, DeflateWrapper wrapper, siz
 
 std::unique_ptr<Compressor> Deflate(Sink& out, DeflateWrapper wrapper) {
   return std::make_unique<Deflater>(out, wrapper);
-}
-
-Bytes Unsnappy(std::string_view block) {
-  // At best, three bytes of snappy stand for 64.
-  constexpr size_t kGreatestRatio = 22;
-  size_t size = 0;
-  if (snappy::GetUncompressedLength(block.data(), block.size(), &size) &&
-      size / kGreatestRatio <= block.size()) {
-    CheckItemSize(size, "a snappy block");
-    const Buffer out(size);
-    if (snappy::RawUncompress(block.data(), block.size(), out.data())) return out.All();
-  }
-  throw Damaged({.cause = "a snappy block is corrupt"});
-}
-
-std::string Snappy(std::string_view data) {
-  if (data.size() > UINT32_MAX) throw Unsupported({.cause = "a snappy block holds 4 GiB at most"});
-  std::string block;
-  snappy::Compress(data.data(), data.size(), &block);
-  return block;
 }
 
 }  // namespace tfdig

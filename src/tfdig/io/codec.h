@@ -28,8 +28,4 @@ class Compressor : public Sink {
 };
 std::unique_ptr<Compressor> Deflate(Sink& out, DeflateWrapper wrapper);
 
-// One raw snappy block. The size that it claims is checked before anything is allocated.
-Bytes Unsnappy(std::string_view block);
-std::string Snappy(std::string_view data);
-
 }  // namespace tfdig

@@ -84,11 +84,6 @@ TEST(Inflate, NoticesEveryCutAndABadChecksum) {
   }
 }
 
-TEST(Snappy, AClaimedSizeIsNotBelieved) {
-  EXPECT_EQ(Unsnappy(Snappy(std::string(100'000, 'x'))).size(), 100'000U);
-  EXPECT_EQ(MessageOf([] { Unsnappy("\xff\xff\xff\xff\x0f\0a"s); }), "a snappy block is corrupt");
-}
-
 TEST(RecordReader, GoesOnAfterEachKindOfDamage) {
   std::string file;
   for (const char* data : {"abc", "bad data", "bad header", "last", "cut"})
