@@ -164,6 +164,13 @@ class Endless:
         if self.offset > 20 << 20: started.set()
         return (record * (count // len(record) + 2))[start:start + count]
 
+def to_arrow(dataset):
+    # Arrow's stream can end only in the consumer's own error. Python's interrupt follows it.
+    try:
+        pyarrow.table(dataset)
+    except OSError as error:
+        assert "interrupted" in str(error)
+
 started = threading.Event()
 threading.Thread(target=lambda: (started.wait(), os.kill(os.getpid(), signal.SIGINT))).start()
 try:
@@ -179,7 +186,7 @@ except KeyboardInterrupt:
     [
         "tfdig.verify(Endless())",
         "tfdig.convert(Endless(), sys.argv[2], compression='gzip')",
-        "pyarrow.table(tfdig.open(Endless(), record_type='bytes'))",
+        "to_arrow(tfdig.open(Endless(), record_type='bytes'))",
     ],
 )
 def test_ctrl_c_stops_work_that_has_let_go_of_the_gil(run_python, numbered, tmp_path, work):
