@@ -153,7 +153,7 @@ def test_an_output_is_old_or_new_and_never_between(tfdig, tf, fixtures, spoil, t
     assert at > 2
 
 
-@pytest.mark.parametrize("call", ["verify w.ckpt", "convert w.ckpt o.npz"])
+@pytest.mark.parametrize("call", ["stats w.ckpt", "convert w.ckpt o.npz"])
 def test_an_input_that_shrinks_is_an_error(tfdig, spoil, tmp_path, call):
     np.savez(tmp_path / "w.npz", a=np.ones(3), b=np.ones(3), c=np.ones(100_000))
     data = tmp_path / "w.ckpt.data-00000-of-00001"

@@ -7,6 +7,7 @@
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/crc.h"
+#include "tfdig/io/local_files.h"
 
 namespace tfdig::checkpoint {
 namespace {
@@ -15,6 +16,18 @@ Error BadPiece(const BundlePiece& piece, std::string_view what) {
   return Damaged({.file = piece.file->name(),
                   .cause = fmt::format("its {} at offset {} {}", Counted(piece.size, "byte"),
                                        piece.offset, what)});
+}
+
+uint32_t SumOfRange(const Source& file, uint64_t offset, uint64_t n) {
+  const size_t step = GlanceSize(file);
+  uint32_t crc = 0;
+  for (const uint64_t end = offset + n; offset < end;) {
+    // All reads but the first start at a page, from where they are copied fastest.
+    const size_t size = std::min<uint64_t>(end - offset, n <= step ? n : step - offset % step);
+    crc = Crc32c(file.ReadExactly(offset, size).view, crc);
+    offset += size;
+  }
+  return crc;
 }
 
 class NumberPiece final : public PieceReader {
@@ -52,8 +65,7 @@ class NumberPiece final : public PieceReader {
     std::optional<Progress> progress;
     if (end - summed_ > kGiB) progress.emplace("checking a large tensor", end - summed_);
     ParallelFor(sums.size(), [&](size_t i) {
-      sums[i] = Crc32c(
-          piece_.file->ReadExactly(piece_.offset + summed_ + i * kChunkSize, size_of(i)).view);
+      sums[i] = SumOfRange(*piece_.file, piece_.offset + summed_ + i * kChunkSize, size_of(i));
       if (progress) progress->Advance(size_of(i));
     });
     for (size_t i = 0; i < sums.size(); ++i) crc_ = CombineCrc32c(crc_, sums[i], size_of(i));

@@ -194,6 +194,11 @@ SourcePtr SourceOfDescriptor(int descriptor, std::string name, ReadMethod method
   return std::make_shared<FileSource>(descriptor, std::move(name), method);
 }
 
+size_t GlanceSize(const Source& source) {
+  constexpr size_t kPage = 4 * kKiB;
+  return dynamic_cast<const FileSource*>(&source) ? kSmallestMapping - kPage : kChunkSize;
+}
+
 FileSystemPtr LocalFileSystem(ReadMethod method) { return std::make_shared<LocalFiles>(method); }
 
 }  // namespace tfdig
