@@ -73,36 +73,39 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def usage_of(call: str) -> Usage:
+def usage_of(words: list[str]) -> Usage:
     """GNU time starts the child, because a fork of this process would inherit its peak."""
     empty_out()
     start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    words = ["time", "-f", "%M", *words_of(call)]
+    words = ["time", "-f", "%M", *words]
     done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Usage(seconds, cpu_seconds, int(done.stderr.split()[-1]) * 1024 / 1e6)
 
 
-def input_files(job: Job) -> list[str]:
+def make_input(job: Job) -> None:
     made = job.folder.with_suffix(".made")
     if not made.exists():
         shutil.rmtree(job.folder, ignore_errors=True)
         job.folder.mkdir()
         job.make(job.folder)
         made.touch()
-    return [str(file) for file in job.folder.rglob("*") if file.is_file()]
+
+
+def floor_words(job: Job) -> list[str]:
+    files = [str(file) for file in job.folder.rglob("*") if file.is_file()]
+    return ["cp", "--reflink=never", *files, str(OUT)] if job.floor == "cp" else ["cat", *files]
 
 
 def measure(job: Job) -> list[str]:
     """The cells of the job's row."""
-    files = input_files(job)
-    floors = {"cat": ["cat", *files], "cp": ["cp", "--reflink=never", *files, str(OUT)]}
-    floor = f"{job.floor} {best_seconds(process(*floors[job.floor])):.3f}" if job.floor else ""
+    make_input(job)
+    floor = f"{job.floor} {best_seconds(process(*floor_words(job))):.3f}" if job.floor else ""
     peer = best_seconds(job.peer)
     if isinstance(job.ours, str):
         ours = best_seconds(process(*words_of(job.ours)))
-        peak = f"{usage_of(job.ours).megabytes:.0f}"
+        peak = f"{usage_of(words_of(job.ours)).megabytes:.0f}"
     else:
         ours, peak = best_seconds(job.ours), ""
     shutil.rmtree(OUT)

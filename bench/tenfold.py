@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from harness import RUNS, Job, Usage, built_package, input_files, usage_of, words_of
+from harness import RUNS, Job, Usage, built_package, floor_words, make_input, usage_of, words_of
 
 TIMES = 10
-HEADINGS = ["job", "time grows", "CPU time grows", "peak, MB", "peak at ten times, MB"]
+HEADINGS = ["job", "time", "CPU time", "floor's time", "peak, MB", "then, MB"]
 LARGE = Path("tenfold")
 
 
@@ -70,8 +70,10 @@ ENLARGERS: dict[str, Callable[[Path, Path], None]] = {
 }
 
 
-def least_usage(call: str) -> Usage:
-    return min(usage_of(call) for _ in range(RUNS))
+def least_usages(job: Job) -> list[Usage]:
+    """Of the job and of its floor, which shows how much of the growth is the machine's."""
+    calls = words_of(str(job.ours)), floor_words(job)
+    return [min(usage_of(words) for _ in range(RUNS)) for words in calls]
 
 
 def rows(jobs: list[Job]) -> Iterator[list[str]]:
@@ -79,15 +81,16 @@ def rows(jobs: list[Job]) -> Iterator[list[str]]:
     programs = (job for job in jobs if isinstance(job.ours, str))
     for folder, group in itertools.groupby(programs, lambda job: job.folder):
         sharing = list(group)
-        input_files(sharing[0])
-        small = [least_usage(str(job.ours)) for job in sharing]
+        make_input(sharing[0])
+        small = [least_usages(job) for job in sharing]
         shutil.rmtree(LARGE, ignore_errors=True)
         (LARGE / folder).mkdir(parents=True)
         ENLARGERS.get(folder.name, longer_files)(folder, LARGE / folder)
-        for job, once in zip(sharing, small, strict=True):
+        for job, (once, floor) in zip(sharing, small, strict=True):
             with contextlib.chdir(LARGE):
-                large = least_usage(str(job.ours))
-            growth = large.seconds / once.seconds, large.cpu_seconds / once.cpu_seconds
+                large, large_floor = least_usages(job)
+            growth = [large.seconds / once.seconds, large.cpu_seconds / once.cpu_seconds]
+            growth.append(large_floor.seconds / floor.seconds)
             peaks = once.megabytes, large.megabytes
             yield [job.name, *(f"{x:.1f}x" for x in growth), *(f"{x:.0f}" for x in peaks)]
         shutil.rmtree(LARGE)
