@@ -87,11 +87,10 @@ class SnappyExpander {
           distance > static_cast<size_t>(out - start)) [[unlikely]] {
         break;
       }
-      const uintptr_t to_copy =
-          reinterpret_cast<uintptr_t>(out - distance) - reinterpret_cast<uintptr_t>(in + 1);
+      const auto literal = reinterpret_cast<uintptr_t>(in + 1);
+      const auto copy = reinterpret_cast<uintptr_t>(out - distance);
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the compiler would turn ?: into a branch
-      const auto* from =
-          reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(in + 1) + (to_copy & is_copy));
+      const auto* from = reinterpret_cast<const char*>(literal + ((copy - literal) & is_copy));
       std::memmove(out, from, kStride);
       if (tag.length > kStride) [[unlikely]] {
         for (size_t i = kStride; i < tag.length; i += kStride)
