@@ -1,7 +1,8 @@
 #include "tfdig/base/bytes.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <new>
 #include <vector>
@@ -10,6 +11,14 @@
 
 namespace tfdig {
 namespace {
+
+// Not from malloc. It starts a large block 16 bytes into a page, where some AMD processors copy
+// whole pages three times as slowly, and aligned blocks fragment its heap without bound.
+char* MapBlock(size_t size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<char*>(memory);
+}
 
 class BlockPool {
  public:
@@ -38,14 +47,14 @@ class BlockPool {
     idle_.push_back({memory, size});
     idle_bytes_ += size;
     while (idle_bytes_ > kMostIdleBytes) {
-      std::free(idle_.front().memory);
+      munmap(idle_.front().memory, idle_.front().size);
       idle_bytes_ -= idle_.front().size;
       idle_.erase(idle_.begin());
     }
   }
 
  private:
-  static constexpr size_t kMostIdleBytes = 32 * kMiB;
+  static constexpr size_t kMostIdleBytes = 64 * kMiB;
   struct Idle {
     char* memory;
     size_t size;
@@ -58,20 +67,6 @@ class BlockPool {
   std::vector<Idle> idle_;
   size_t idle_bytes_ = 0;
 };
-
-char* AllocateBlock(size_t size) {
-  // malloc starts a large block 16 bytes into a page, and some AMD processors copy whole pages to
-  // there three times as slowly.
-  constexpr size_t kPage = 4 * kKiB;
-  void* memory = nullptr;
-  if (size < BlockPool::kSmallest) {
-    memory = std::malloc(std::max<size_t>(size, 1));
-  } else if (posix_memalign(&memory, kPage, size) != 0) {
-    memory = nullptr;
-  }
-  if (memory == nullptr) throw std::bad_alloc();
-  return static_cast<char*>(memory);
-}
 
 template <typename Word, typename Swap>
 void SwapWords(char* data, size_t size, Swap swap) {
@@ -88,13 +83,17 @@ Bytes Bytes::Own(std::string text) {
 }
 
 Buffer::Buffer(size_t size) : size_(size) {
-  if (size < BlockPool::kSmallest || size > BlockPool::kLargest) {
-    memory_.reset(AllocateBlock(size), [](char* memory) { std::free(memory); });
+  if (size < BlockPool::kSmallest) {
+    memory_.reset(new char[size], std::default_delete<char[]>());
+    return;
+  }
+  if (size > BlockPool::kLargest) {
+    memory_.reset(MapBlock(size), [size](char* memory) { munmap(memory, size); });
     return;
   }
   const size_t rounded = std::bit_ceil(size);
   char* recycled = BlockPool::Instance().Take(rounded);
-  memory_.reset(recycled != nullptr ? recycled : AllocateBlock(rounded),
+  memory_.reset(recycled != nullptr ? recycled : MapBlock(rounded),
                 [rounded](char* memory) { BlockPool::Instance().Give(memory, rounded); });
 }
 
