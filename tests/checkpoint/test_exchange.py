@@ -132,3 +132,12 @@ def test_memory_does_not_grow_with_a_tensor(tfdig, tmp_path):
     )
     tfdig("diff", source, tmp_path / "w.ckpt", "--threads", 2, memory_mb=128)
     (tmp_path / "w.ckpt.data-00000-of-00001").unlink()
+
+
+def test_only_shards_named_as_ours_are_stale(tfdig, samples, tmp_path):
+    stale, other = tmp_path / "w-00001-of-00003.safetensors", tmp_path / "w-1-of-3.safetensors"
+    stale.touch()
+    other.touch()
+    source = samples / "mixed/stored.npz"
+    tfdig("convert", source, tmp_path / "w.safetensors", "--shards", 2, "--force")
+    assert (stale.exists(), other.exists()) == (False, True)

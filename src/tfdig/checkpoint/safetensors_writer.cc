@@ -44,9 +44,13 @@ void WriteOneSafetensors(const TensorStore& store, Tensors tensors,
   });
 }
 
-bool IsShardOf(std::string_view name, std::string_view stem) {
+std::string SafetensorsShardName(const std::string& stem, int index, int count) {
+  return ShardName{stem, index, count, std::string(kSafetensorsExtension)}.ToString();
+}
+
+bool IsShardOf(std::string_view name, const std::string& stem) {
   const std::optional<ShardName> shard = ShardName::Parse(name);
-  return shard && shard->stem == stem && shard->suffix == kSafetensorsExtension;
+  return shard && name == SafetensorsShardName(stem, shard->index, shard->count);
 }
 
 }  // namespace
@@ -72,8 +76,7 @@ Paths WriteSafetensors(const TensorStore& store, const std::string& path,
   std::vector<FileSink*> files;
   for (int shard = 0; shard < count; ++shard) {
     // Hugging Face counts shards from 1.
-    names.push_back(
-        ShardName{stem, shard + 1, count, std::string(kSafetensorsExtension)}.ToString());
+    names.push_back(SafetensorsShardName(stem, shard + 1, count));
     files.push_back(&output.Sibling(names.back()));
   }
   names.push_back(single + std::string(kSafetensorsIndexSuffix));
