@@ -15,8 +15,6 @@
 namespace tfdig::checkpoint {
 namespace {
 
-// Shard numbers have five digits.
-
 std::vector<int> FillEvenly(const std::vector<uint64_t>& sizes, int count) {
   std::vector<size_t> largest_first(sizes.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);

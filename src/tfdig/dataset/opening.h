@@ -18,7 +18,6 @@ class Opening {
   static constexpr size_t kReach = 32;
 
   bool is_known() const { return length_ != 0; }
-  size_t length() const { return length_; }
 
   // From an entry that has been parsed, with its tag, and whose values start `length` bytes in.
   // False, with no change, if that is out of reach.

@@ -227,7 +227,8 @@ class Output::State {
     }
     if (sync && !stage_.empty()) SyncTree(stage_, path);
     const std::lock_guard lock(LiveStages::Instance().mutex);
-    as_set&& replaces_ ? SwapSets() : TakeSteps(sync);
+    if (as_set && replaces_) return SwapSets();
+    TakeSteps(sync);
   }
 
   std::string path;
