@@ -6,7 +6,7 @@ find_program(TFDIG_PROTOC protoc REQUIRED)
 
 foreach(header google/protobuf/message.h protozero/pbf_reader.hpp leveldb/table_builder.h
                isa-l/crc.h snappy.h zlib.h tbb/parallel_pipeline.h fmt/core.h CLI/CLI.hpp re2/re2.h
-               nlohmann/json.hpp)
+nlohmann/json.hpp rapidjson/reader.h)
   string(MAKE_C_IDENTIFIER ${header} name)
   find_path(TFDIG_INCLUDE_${name} ${header} REQUIRED)
   include_directories(SYSTEM ${TFDIG_INCLUDE_${name}})

@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# On some processors TensorFlow would swap its ops for oneDNN's, under other names.
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 
 def pytest_addoption(parser):

@@ -46,11 +46,14 @@ struct LowerOptions {
   std::vector<std::string> outputs;  // "node" or "node:port"
   // The target's id for each op, and for INPUT and FLATTEN. If empty, those of the Hexagon DSP.
   std::map<std::string, int32_t> op_ids;
+  // A transfer cannot hold attributes such as transpose_b, and without them it computes something
+  // else. That is an error, unless this is set.
+  bool lose_attributes = false;
 };
 
 struct LoweredGraph {
   tensorflow::GraphTransferInfo transfer;
-  // One for each attribute of an op that the transfer cannot hold, and that is not at its default.
+  // With lose_attributes, one for each attribute that was lost and is not at its default.
   std::vector<std::string> warnings;
 };
 

@@ -53,6 +53,7 @@ struct GuardedStream {
   }
 
   int Next(ArrowArray* out) {
+    if (WhyUnusable() != nullptr) return EINVAL;
     if (OnMainThread()) {
       const nb::gil_scoped_acquire gil;
       is_interrupted = gil && PyErr_CheckSignals() != 0;
@@ -71,10 +72,8 @@ struct GuardedStream {
       return is_interrupted ? EINTR : status;
     };
     if (PyGILState_Check() != 0) return Briefly(next);
-    ++Unlocked::count;
-    const int status = next();
-    --Unlocked::count;
-    return status;
+    const CoreWork work;
+    return next();
   }
 };
 
@@ -91,6 +90,7 @@ nb::capsule StreamCapsule(ArrowBatches& batches) {
     };
     out->get_last_error = [](ArrowArrayStream* stream) {
       GuardedStream& guarded = GuardedStream::Of(stream);
+      if (const char* cause = WhyUnusable()) return cause;
       return guarded.is_interrupted ? "interrupted" : guarded.inner.get_last_error(&guarded.inner);
     };
     out->release = [](ArrowArrayStream* stream) {

@@ -30,7 +30,8 @@ class InterruptListener final : public ProgressListener {
  public:
   void Update(std::string_view /*label*/, uint64_t /*done*/, uint64_t /*total*/) override {
     // A worker cannot tell whose work it does, unless there is only the main thread's.
-    if (interrupt_came && (OnMainThread() || Unlocked::count == 1)) throw Interrupted();
+    if (interrupt_came && (OnMainThread() || CoreWork::count() == 1)) throw Interrupted();
+    if (IsExiting()) throw Interrupted();
   }
   void End() noexcept override {}
 };
@@ -92,7 +93,9 @@ nb::tuple ToPython(const Problem& problem) {
 }
 
 nb::object PackageItem(const char* module, const char* name) {
-  return nb::module_::import_((std::string("tfdig.") + module).c_str()).attr(name);
+  return OutlastingPython([&]() -> nb::object {
+    return nb::module_::import_((std::string("tfdig.") + module).c_str()).attr(name);
+  });
 }
 
 Held Hold(nb::handle object) {
@@ -102,6 +105,17 @@ Held Hold(nb::handle object) {
             if (!nb::is_alive()) return;
             if (const nb::gil_scoped_acquire gil; gil) reference.dec_ref();
           }};
+}
+
+Unlocked::Unlocked() {
+  if (const char* cause = WhyUnusable()) throw Unsupported({.cause = cause});
+  state_ = PyEval_SaveThread();
+  work_.emplace();
+}
+
+Unlocked::~Unlocked() {
+  work_.reset();
+  OutlastingPython([this] { PyEval_RestoreThread(state_); });
 }
 
 bool OnMainThread() { return PyThread_get_thread_ident() == main_thread; }
@@ -147,6 +161,7 @@ void InstallBridge() {
       nb::module_::import_("threading").attr("main_thread")().attr("ident"));
   pthread_atfork(nullptr, nullptr, [] { main_thread = PyThread_get_thread_ident(); });
   nb::register_exception_translator(TranslateError);
+  WatchForksAndExit();
 }
 
 }  // namespace tfdig::python

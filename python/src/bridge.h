@@ -9,9 +9,11 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "lifetime.h"
 #include "tfdig/base/errors.h"
 #include "tfdig/base/value.h"
 
@@ -38,15 +40,14 @@ Held Hold(nb::handle object);
 // they take the GIL to read Python's files.
 class Unlocked {
  public:
-  Unlocked() { ++count; }
+  Unlocked();
   Unlocked(const Unlocked&) = delete;
   Unlocked& operator=(const Unlocked&) = delete;
-  ~Unlocked() { --count; }
-
-  static inline std::atomic<int> count = 0;
+  ~Unlocked();
 
  private:
-  nb::gil_scoped_release release_;
+  PyThreadState* state_;
+  std::optional<CoreWork> work_;
 };
 
 // While it lives, Ctrl-C stops the work at its next Progress::Advance. Make it with the GIL held.
@@ -85,8 +86,9 @@ template <typename Work>
 auto WithPython(const Work& work) {
   const nb::gil_scoped_acquire gil;
   if (!gil) throw Error(ErrorCode::kIo, {.cause = "Python is shutting down"});
+  const Callback callback;
   try {
-    return work();
+    return OutlastingPython(work);
   } catch (const nb::python_error& error) {
     ThrowIfOurs(error);
     throw;

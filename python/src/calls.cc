@@ -1,12 +1,16 @@
 #include "calls.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/artifact.h"
+#include "tfdig/io/pinned_files.h"
+#include "tfdig/io/termination.h"
 #include "tfdig/render/terminal.h"
 #include "tfdig/report/notebook.h"
+#include "tfdig/verbs/detect.h"
 #include "tfdig/verbs/flags.h"
 #include "tfdig/verbs/registry.h"
 
@@ -35,6 +39,7 @@ nb::object Perform(CallScope& scope, nb::handle write, const std::function<Findi
   PythonSink out(write);
   scope.context.out = &out;
   const Findings findings = AtLength([&] {
+    const CleanTermination termination({SIGTERM, SIGHUP});
     try {
       Findings result = work();
       out.Flush();
@@ -50,7 +55,10 @@ nb::object Perform(CallScope& scope, nb::handle write, const std::function<Findi
 
 nb::object Run(const std::string& verb, const std::vector<std::string>& arguments,
                const Flags& flags, nb::handle files, nb::handle write) {
-  CallScope scope(verb, flags, PythonFileSystem(files));
+  // The methods of an opened file answer about the files that it opened.
+  CallScope scope(verb, flags,
+                  nb::isinstance<Opened>(files) ? nb::cast<Opened&>(files).scope.context.files
+                                                : PythonFileSystem(files));
   return Perform(scope, write, [&] { return RunVerb(scope.context, arguments); });
 }
 
@@ -85,7 +93,7 @@ nb::list DescribeVerbs() {
 }
 
 OpenedPtr OpenPath(const std::string& path, const Flags& flags, nb::handle files) {
-  FileSystemPtr system = PythonFileSystem(files);
+  FileSystemPtr system = PinFiles(PythonFileSystem(files));
   OpenedPtr opened = AtLength([&] { return std::make_shared<Opened>(path, flags, system); });
   opened->scope.Warn();
   return opened;
@@ -108,13 +116,18 @@ void CallScope::Warn() {
     const std::lock_guard lock(mutex_);
     notes.swap(notes_);
   }
-  for (const std::string& note : notes) PackageItem("_errors", "warn")(Printable(note));
+  OutlastingPython([&] {
+    for (const std::string& note : notes) PackageItem("_errors", "warn")(Printable(note));
+  });
 }
 
 Opened::Opened(const std::string& path, const Flags& flags, FileSystemPtr files)
     : scope("open", flags, std::move(files)),
       invocation(scope.context, {path}),
-      artifact(std::move(invocation.OpenUnchecked(0, 1).front())) {}
+      artifact(std::move(invocation.OpenUnchecked(0, 1).front())) {
+  // Asking about a file pins it.
+  for (const std::string& input : scope.context.inputs) scope.context.files->TypeOf(input);
+}
 
 nb::object WriteArtifact(const Destination& destination,
                          const std::function<ArtifactPtr(Context&)>& make) {
@@ -124,6 +137,7 @@ nb::object WriteArtifact(const Destination& destination,
     for (const Target& target : Registry().targets) {
       if (target.name != destination.target || !target.accepts(*source)) continue;
       RefuseStrayFlags(scope.context, {}, target.flags, "when writing " + destination.target);
+      if (scope.context.options.Has("force")) RefuseOtherKind(destination.path, target.name);
       return target.write({&source, 1}, destination.path, scope.context);
     }
     throw Usage("that cannot be written as " + destination.target);

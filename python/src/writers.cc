@@ -7,6 +7,7 @@
 #include "arrays.h"
 #include "arrow.h"
 #include "calls.h"
+#include "tfdig/base/pattern.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/artifact.h"
 #include "tfdig/dataset/records.h"
@@ -41,6 +42,7 @@ class Spooler {
     for (const Slot& slot : slots_) {
       dataset::Field& field = schema.fields.emplace_back(slot.field);
       field.name = slot.key.name;
+      if (!field.dtype) field.source_type = dataset::SourceType::kUnknown;
       if (!field.dtype) field.dtype = &DTypeOf("float32");
       if (!slot.key.is_list) continue;
       field.role = dataset::Role::kFeatureList;
@@ -232,10 +234,12 @@ class Spooler {
 
 nb::object WriteElements(const Destination& destination, nb::handle elements) {
   Spooler spooler(destination.target == "tfrecord");
-  for (const nb::handle element : elements) {
-    spooler.Add(element);
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  }
+  OutlastingPython([&] {
+    for (const nb::handle element : elements) {
+      spooler.Add(element);
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    }
+  });
   const dataset::DatasetPtr rows = spooler.Finish();
   return WriteArtifact(destination, [&](Context& context) {
     return std::make_unique<dataset::DatasetArtifact>("elements", rows, context);
@@ -250,9 +254,22 @@ nb::object WriteArrow(const Destination& destination, nb::handle capsule) {
   });
 }
 
+// Gives `folder` these finished files, by their new names, in place of those that `earlier`
+// matches.
+void ReplaceParts(const std::string& folder, const Flags& files, const std::string& earlier) {
+  AtLength([&] {
+    Output output(folder, {.force = true});
+    output.MakeFolder(
+        [names = Pattern(earlier, "")](const auto& name) { return names.Matches(name); });
+    for (const auto& [name, file] : files) output.LinkInside(name, file);
+    output.Commit();
+  });
+}
+
 }  // namespace
 
 void BindWriters(nb::module_& module) {
+  module.def("replace_parts", ReplaceParts);
   module.def("write_elements", WriteElements);
   module.def("write_arrow", WriteArrow);
 }

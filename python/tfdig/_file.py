@@ -51,10 +51,10 @@ class File:
         return self._opened
 
     def _run(self, verb: str, flags: dict[str, Any], *more: str) -> Any:
-        self._handle()
+        opened = self._handle()
         usable = {f.name for f in flags_of_kinds() if f.scope == self.kind and f.applies_to(verb)}
         inherited = [pair for pair in self._address.flags if pair[0] in {"as", *usable}]
-        return run(verb, [self._address.path, *more], self._address.files, flags, inherited)
+        return run(verb, [self._address.path, *more], opened, flags, inherited)
 
     def show(self, **flags: Any) -> Summary:
         """What it is, and its summary."""

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import _thread
-import contextlib
 import os
+import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import IO, Any, TypeAlias
 
-from ._errors import Error, NotFoundError, ReadWriteError, UsageError, require
+from ._errors import NotFoundError, ReadWriteError, UsageError
+from ._stores import Entry, FileObject, Store, reported, without_secrets
 
 Path: TypeAlias = "str | bytes | os.PathLike[Any]"
 Source: TypeAlias = "Path | IO[bytes]"
@@ -40,7 +40,7 @@ def output_of(destination: Source) -> tuple[str, Write]:
     if is_url(path):
         raise UsageError(
             "an output appears whole or not at all, which a URL cannot promise",
-            path,
+            without_secrets(path),
             way_out="write to a local path and upload that, or pass an open file",
         )
     return path, write_standard_output
@@ -58,59 +58,18 @@ def _write_all(file: Any, data: bytes) -> None:
         data = data[taken:]
 
 
-@contextlib.contextmanager
-def _reported(path: str) -> Iterator[None]:
-    try:
-        yield
-    except Error:
-        raise
-    except FileNotFoundError as error:
-        raise NotFoundError("no such file or folder", path) from error
-    except Exception as error:  # each store's client has exceptions of its own
-        raise ReadWriteError(f"cannot read: {type(error).__name__}: {error}", path) from error
-
-
-class _FileObject:
-    """A binary file, read from its start. One that cannot seek is copied first."""
-
-    def __init__(self, file: Any) -> None:
-        if not isinstance(file.read(0), bytes):
-            raise UsageError("the file is open as text", way_out="open it with mode 'rb'")
-        if not (hasattr(file, "seekable") and file.seekable()):
-            import shutil
-            import tempfile
-            import weakref
-
-            copy = tempfile.TemporaryFile()  # noqa: SIM115  (it lasts as long as this object)
-            weakref.finalize(self, copy.close)
-            shutil.copyfileobj(file, copy, 1 << 22)
-            file = copy
-        self._file = file
-        self._lock = _thread.allocate_lock()
-        file.seek(0, os.SEEK_END)
-        self.size: int = file.tell()
-
-    def read(self, offset: int, count: int) -> bytes:
-        parts = []
-        with self._lock:
-            self._file.seek(offset)
-            while count > 0 and (part := self._file.read(count)):
-                parts.append(part)
-                count -= len(part)
-        return b"".join(parts)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _FileObject, (self._file,)
-
-
 class Files:
-    """The sources of one call or one opened file. It asks a store each question once."""
+    """The sources of one call or one opened file. It asks a store each question once.
+
+    The core never sees the password or the query of a URL, so no message can show them.
+    """
 
     def __init__(self, storage_options: Mapping[str, Any] | None = None) -> None:
         self._storage_options = dict(storage_options or {})
-        self._systems: dict[str, Any] = {}
-        self._objects: dict[str, _FileObject] = {}
-        self._entries: dict[str, Mapping[str, Any] | None] = {}
+        self._stores: dict[str, Store] = {}
+        self._web_urls: dict[str, str] = {}  # as they were given, by the core's path
+        self._objects: dict[str, FileObject] = {}
+        self._entries: dict[str, Entry | None] = {}
         self._listings: dict[str, list[str]] = {}
 
     def add(self, source: Source) -> str:
@@ -119,54 +78,77 @@ class Files:
             name = getattr(source, "name", None)
             name = os.path.basename(name) if isinstance(name, str) else ""
             path = f"{_OBJECTS}//{len(self._objects)}/{name or 'file'}"
-            with _reported(path):
-                self._objects[path] = _FileObject(source)
+            with reported(path):
+                self._objects[path] = FileObject(source)
             return path
         path = path_text(source)
         return self._add_url(path) if is_url(path) else path
 
     def _add_url(self, url: str) -> str:
-        fsspec = require("fsspec", "reading a URL")
-        with _reported(url):
-            system, inner = fsspec.core.url_to_fs(url, **self._storage_options)
-        if "local" in system.protocol:
-            return str(inner)
-        path: str = system.unstrip_protocol(inner)
+        with reported(without_secrets(url)):
+            store = Store(url, self._storage_options)
+        if "local" in store.system.protocol:
+            return str(store.inner)
+        path: str = store.system.unstrip_protocol(store.inner)
         prefix = path.partition(":")[0] + ":"
-        if self._systems.setdefault(prefix, system) != system:
-            raise UsageError(f"one call can read from only one {prefix}// file system", url)
-        return path
+        if self._stores.setdefault(prefix, store).system != store.system:
+            cause = f"one call can read from only one {prefix}// file system"
+            raise UsageError(cause, without_secrets(url))
+        if not path.startswith("http"):
+            return path
+        shown = without_secrets(path.partition("?")[0])
+        if self._web_urls.setdefault(shown, path) != path:
+            shown += f"#{len(self._web_urls) + 1}"
+            self._web_urls[shown] = path
+        return shown
 
     def prefixes(self) -> list[str]:
-        return [*self._systems, *([_OBJECTS] if self._objects else [])]
+        return [*self._stores, *([_OBJECTS] if self._objects else [])]
 
-    def _locate(self, path: str) -> tuple[Any, str]:
+    def _locate(self, path: str) -> tuple[Store, str]:
         """The core takes the parent of s3://bucket to be s3:, and joins names to that."""
         scheme, _, rest = path.partition(":")
         url = path if rest.startswith("//") else f"{scheme}://{rest.lstrip('/')}"
-        return self._systems[scheme + ":"], url
+        return self._stores[scheme + ":"], self._web_urls.get(url) or self._with_secrets(url)
 
-    def _entry(self, path: str) -> Mapping[str, Any] | None:
+    def _with_secrets(self, url: str) -> str:
+        """A file in the folder of one that was named, such as a shard, gets its query too."""
+        for shown, given in self._web_urls.items():
+            folder = shown.rpartition("/")[0] + "/"
+            if folder.count("/") > 2 and url.startswith(folder):
+                address, mark, query = given.partition("?")
+                return f"{address.rpartition('/')[0]}/{url.removeprefix(folder)}{mark}{query}"
+        return url
+
+    def _entry(self, path: str) -> Entry | None:
         if path.startswith(_OBJECTS):
             found = self._objects.get(path)
             return None if found is None else {"type": "file", "size": found.size}
         if path not in self._entries:
-            system, url = self._locate(path)
-            self._entries[path] = None
-            with contextlib.suppress(NotFoundError):
-                try:
-                    with _reported(path):
-                        self._entries[path] = system.info(url)
-                except ReadWriteError:
-                    del self._entries[path]
-                    raise
+            self._entries.setdefault(path, self._ask(path))
         return self._entries[path]
+
+    def _ask(self, path: str) -> Entry | None:
+        store, url = self._locate(path)
+        if path.startswith("http") and url.count("/") < 3:
+            return None  # a host or less, as the core looks for the folder above a file
+        try:
+            with reported(path):
+                return store.entry(url)
+        except NotFoundError:
+            return None
+        except ReadWriteError as error:
+            # Servers refuse what a signed URL does not cover, and the core guesses at names.
+            is_guess = path.startswith("http") and path not in self._web_urls
+            if is_guess and re.search(r"ClientResponseError: 40\d", error.cause):
+                return None
+            raise
 
     def type_of(self, path: str) -> str:
         entry = self._entry(path)
         return "missing" if entry is None else str(entry["type"])
 
-    def size(self, path: str) -> int:
+    def _file_entry(self, path: str) -> Entry:
         entry = self._entry(path)
         if entry is None:
             raise NotFoundError("no such file or folder", path)
@@ -174,14 +156,17 @@ class Files:
             raise UsageError("it is a folder", path)
         if entry.get("size") is None:
             raise ReadWriteError("its store does not tell its size", path, way_out="download it")
-        return int(entry["size"])
+        return entry
+
+    def size(self, path: str) -> int:
+        return int(self._file_entry(path)["size"])
 
     def read(self, path: str, offset: int, count: int) -> bytes:
-        with _reported(path):
+        with reported(path):
             if path in self._objects:
                 return self._objects[path].read(offset, count)
-            system, url = self._locate(path)
-            return bytes(system.cat_file(url, start=offset, end=offset + count))
+            store, url = self._locate(path)
+            return store.read(url, offset, count, self._file_entry(path))
 
     def names_in(self, folder: str) -> list[str]:
         if folder not in self._listings:
@@ -191,16 +176,13 @@ class Files:
     def _list(self, folder: str) -> list[str]:
         if self.type_of(folder) != "directory":
             return []
-        system, url = self._locate(folder)
-        with _reported(folder):
-            entries = system.ls(url, detail=True)
-        itself = system._strip_protocol(url).strip("/")
+        store, url = self._locate(folder)
+        with reported(folder):
+            entries = store.entries(url)
         names = set()
         for entry in entries:
-            # Object stores list a folder's own marker too.
-            if entry["name"].strip("/") != itself:
-                name = entry["name"].rstrip("/").rpartition("/")[2]
-                names.add(name)
-                if entry.get("size") is not None:
-                    self._entries[f"{folder.rstrip('/')}/{name}"] = entry
+            name = entry["name"].rstrip("/").rpartition("/")[2]
+            names.add(name)
+            if entry.get("size") is not None:
+                self._entries.setdefault(f"{folder.rstrip('/')}/{name}", entry)
         return list(names)

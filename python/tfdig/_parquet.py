@@ -73,6 +73,15 @@ def _blamed(failure: type[Error], name: str, place: str = "") -> Iterator[None]:
         raise failure(cause, name, place) from error
 
 
+def _pandas_metadata(schema: Any, rows: int) -> Any:
+    """It may hold an index. One of another length is left from before rows were cut."""
+    for index in (schema.pandas_metadata or {}).get("index_columns", []):
+        is_range = isinstance(index, dict) and index.get("kind") == "range"
+        if is_range and len(range(index["start"], index["stop"], index["step"])) == rows:
+            return {b"pandas": schema.metadata[b"pandas"]}
+    return None
+
+
 class Reading:
     """One pass over the columns that `keeps` wants, as Arrow's capsules."""
 
@@ -91,7 +100,7 @@ class Reading:
             whole = self._file.schema_arrow
         # The core selects again, and within structs. This only spares reading.
         fields = [f for f in whole if pa.types.is_struct(f.type) or keeps(f.name)]
-        self._schema = pa.schema(fields)
+        self._schema = pa.schema(fields, _pandas_metadata(whole, self._file.metadata.num_rows))
         self._batches = self._read(None if len(fields) == len(whole) else self._schema.names)
 
     def _read(self, columns: list[str] | None) -> Iterator[Any]:

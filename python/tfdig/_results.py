@@ -46,8 +46,11 @@ class Table(_Printed):
         pa = require("pyarrow", "a table as Arrow")
         rows = [row if isinstance(row, dict) else {"value": row} for row in self]
         keys = dict.fromkeys(key for row in rows for key in row) or self._columns
-        table = pa.table({key: _column(pa, [row.get(key) for row in rows]) for key in keys})
-        return table.__arrow_c_stream__(requested_schema)
+        columns = {}
+        for key in keys:
+            for name, values in _numbers_apart(key, [row.get(key) for row in rows]).items():
+                columns[name] = _column(pa, values)
+        return pa.table(columns).__arrow_c_stream__(requested_schema)
 
 
 class Summary(_Printed, dict[str, Any]):
@@ -64,6 +67,18 @@ class Summary(_Printed, dict[str, Any]):
 
 
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
+
+
+def _numbers_apart(key: str, values: list[Any]) -> dict[str, list[Any]]:
+    """Numbers stay numbers, and what stands among them goes to the column KEY_text."""
+    if not any(type(value) in (int, float) for value in values):
+        return {key: values}
+    is_number = [type(value) in (int, float) or value in _NOT_FINITE for value in values]
+    pairs = list(zip(values, is_number, strict=True))
+    others = [None if number else value for value, number in pairs]
+    if all(other is None for other in others):
+        return {key: values}
+    return {key: [value if number else None for value, number in pairs], f"{key}_text": others}
 
 
 def _column(pa: Any, values: list[Any]) -> Any:

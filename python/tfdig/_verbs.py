@@ -29,7 +29,7 @@ It returns text, or bytes with raw=True, or a Table of values with json=True. Gi
 def run(
     verb: str,
     arguments: list[str],
-    files: Files,
+    files: Files | core.Opened,
     keywords: Mapping[str, Any],
     inherited: Pairs | None = None,
     write: Write = write_standard_output,

@@ -27,12 +27,13 @@ from pyspark.sql.types import StructType
 from ._dataset import Dataset, record_batches, write_tfrecord
 from ._errors import UnsupportedError, UsageError
 from ._files import output_of
+from ._load import core
 from ._open import open as open_file
 from ._spark_types import conform, spark_schema
 
 __all__ = ["TfdigDataSource", "register"]
 
-_PART = re.compile(r"part-\d{5}-of-\d{5}\.tfrecord(\.gz)?")
+_PART = re.compile(r"^part-\d{5}-of-\d{5}\.tfrecord(\.gz)?$")
 
 
 def register(spark: Any) -> None:
@@ -43,7 +44,15 @@ def register(spark: Any) -> None:
 def _path_of(options: dict[str, Any]) -> str:
     if "path" not in options:
         raise UsageError("tfdig takes one path", way_out="name a folder or a glob for many files")
-    return str(options.pop("path"))
+    # Hadoop spells a local path file:/a/b.
+    return re.sub(r"^file:(//(localhost)?)?(?=/)", "", str(options.pop("path")))
+
+
+def _feature_types(files: list[str]) -> dict[str, str]:
+    """Of the features that have a type in any of the files."""
+    datasets = (open_file(file, "tfrecord", record_type="example") for file in files)
+    rows = (row for dataset in datasets for row in dataset.ls())
+    return {row["name"]: row["type"] for row in rows if row["type"] != "none"}
 
 
 def _open_dataset(options: dict[str, Any]) -> Dataset:
@@ -88,17 +97,19 @@ class _Written(WriterCommitMessage):
 
 class _Writer(DataSourceArrowWriter):
     """Each attempt of a task writes a file of its own in a hidden folder. The commit gathers those
-    of the attempts that Spark accepted, and puts their folder in place."""
+    of the attempts that Spark accepted, and puts them in place."""
 
-    def __init__(self, options: dict[str, Any], overwrite: bool) -> None:
-        self._path = os.path.realpath(output_of(_path_of(options).removeprefix("file://"))[0])
-        self._compression = options.pop("compression", "none").lower()
+    def __init__(self, options: dict[str, Any], schema: Any, overwrite: bool) -> None:
+        self._path = os.path.realpath(output_of(_path_of(options))[0])
+        self._columns = set(schema.names if schema else ())
+        self._flags = {"compression": options.pop("compression", "none").lower()}
+        if "cast" in options:
+            self._flags["cast"] = options.pop("cast")
         if options:
             raise UsageError(f"writing has no option '{min(options)}'")
         self._overwrite = overwrite
-        self._stage = os.path.join(
-            os.path.dirname(self._path), f".tfdig-partial-{uuid.uuid4().hex}"
-        )
+        folder = self._path if os.path.isdir(self._path) else os.path.dirname(self._path)
+        self._stage = os.path.join(folder, f".tfdig-partial-{uuid.uuid4().hex}")
         self._kept()
         # Not by the tasks, or one that outlived an abort would make it again.
         os.makedirs(self._stage)
@@ -111,7 +122,7 @@ class _Writer(DataSourceArrowWriter):
             raise UsageError("it is a file, and Spark writes a folder", self._path)
         if self._overwrite:
             return []
-        names = sorted(os.listdir(self._path))
+        names = sorted(name for name in os.listdir(self._path) if name[0] not in "._")
         if not all(map(_PART.fullmatch, names)):
             raise UsageError(
                 "only a folder that this source wrote can be appended to",
@@ -119,13 +130,28 @@ class _Writer(DataSourceArrowWriter):
                 way_out="name a new folder, or use mode('overwrite')",
             )
         if names:
-            open_file(self._path, "tfrecord").splits(
-                2**62
-            )  # renumbering must not hide a lost shard
+            # Renumbering must not hide a lost shard.
+            open_file(self._path, "tfrecord").splits(2**62)
         return [os.path.join(self._path, name) for name in names]
 
+    def _refuse_other_schema(self, kept: list[str], added: list[str]) -> None:
+        old, new = _feature_types(kept), _feature_types(added)
+        # A column that is null throughout leaves no trace in the files.
+        changes = [
+            f"'{name}' is {new.get(name, 'absent')}, and was {old.get(name, 'absent')}"
+            for name in sorted(old.keys() | new.keys())
+            if old.get(name) != new.get(name)
+            and (name in new or name.partition("/")[0] not in self._columns)
+        ]
+        if old and changes:
+            raise UsageError(
+                f"the rows have another schema than those there: {', '.join(changes)}",
+                self._path,
+                way_out="name a new folder, or use mode('overwrite')",
+            )
+
     def _new_file(self) -> str:
-        suffix = ".gz" if self._compression == "gzip" else ""
+        suffix = ".gz" if self._flags["compression"] == "gzip" else ""
         return os.path.join(self._stage, uuid.uuid4().hex + suffix)
 
     def write(self, iterator: Iterator[Any]) -> _Written:
@@ -134,55 +160,35 @@ class _Writer(DataSourceArrowWriter):
             return _Written(None)
         file = self._new_file()
         rows = pa.RecordBatchReader.from_batches(first.schema, chain([first], iterator))
-        write_tfrecord(file, rows, compression=self._compression, sync=True)
+        write_tfrecord(file, rows, sync=True, **self._flags)
         return _Written(file)
 
     def commit(self, messages: list[Any]) -> None:
         try:
-            files = self._kept() + [message.file for message in messages if message.file]
+            kept, added = self._kept(), [message.file for message in messages if message.file]
+            if kept and added:
+                self._refuse_other_schema(kept, added)
+            files = kept + added
             if not files:
                 files = [self._new_file()]
-                write_tfrecord(files[0], [], compression=self._compression)
-            folder = os.path.join(self._stage, "new")
-            os.makedirs(folder)
-            for number, file in enumerate(files):
-                suffix = ".gz" if file.endswith(".gz") else ""
-                name = f"part-{number:05}-of-{len(files):05}.tfrecord{suffix}"
-                _link_or_copy(file, os.path.join(folder, name))
-            self._put_in_place(folder)
+                write_tfrecord(files[0], [], **self._flags)
+            parts = [
+                (f"part-{i:05}-of-{len(files):05}.tfrecord{'.gz' * file.endswith('.gz')}", file)
+                for i, file in enumerate(files)
+            ]
+            core.replace_parts(self._path, parts, _PART.pattern)
         finally:
             self.abort(messages)
 
-    def _put_in_place(self, folder: str) -> None:
-        if not os.path.exists(self._path):
-            os.rename(folder, self._path)
-            return
-        # In plain sight, where a kill between the two steps would leave it.
-        aside = f"{self._path}.old-{os.getpid()}"
-        os.rename(self._path, aside)
-        try:
-            os.rename(folder, self._path)
-        except OSError:
-            os.rename(aside, self._path)
-            raise
-        shutil.rmtree(aside)
-
     def abort(self, messages: list[Any]) -> None:
         shutil.rmtree(self._stage, ignore_errors=True)
-
-
-def _link_or_copy(source: str, destination: str) -> None:
-    try:
-        os.link(source, destination)
-    except OSError:
-        shutil.copyfile(source, destination)
 
 
 class TfdigDataSource(DataSource):
     """Reads snapshots and TFRecord, a split to a partition, and writes TFRecord.
 
     Reading takes the options split_size (bytes), storage_options (JSON) and those of `tfdig.open`.
-    Writing takes compression.
+    Writing takes compression and cast.
     """
 
     @classmethod
@@ -197,4 +203,4 @@ class TfdigDataSource(DataSource):
         return _Reader(dict(self.options), schema)
 
     def writer(self, schema: StructType, overwrite: bool) -> DataSourceArrowWriter:
-        return _Writer(dict(self.options), overwrite)
+        return _Writer(dict(self.options), schema, overwrite)

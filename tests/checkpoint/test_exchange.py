@@ -49,7 +49,7 @@ def test_npz_in_any_order(tfdig, tmp_path, load, assert_same, write):
 
 def test_pickles_are_refused(tfdig, tmp_path):
     np.savez(tmp_path / "w.npz", x=np.array([{}], object))
-    assert "pickled" in tfdig("ls", tmp_path / "w.npz", exit=2).err
+    assert "pickled" in tfdig("cat", tmp_path / "w.npz", exit=2).err
 
 
 def test_shards_as_hugging_face_lays_them_out(tfdig, save, tmp_path, assert_same):
@@ -92,6 +92,7 @@ def test_casts_round_as_numpy_does(tfdig, tmp_path, name):
     # Every tie of either dtype, and its neighbours.
     bits = (np.arange(2**20, dtype=np.uint32) << 12)[:, None] + np.array([0, 1, 4095], np.uint32)
     singles = bits.view(np.float32)[np.isfinite(bits.view(np.float32))]
+    singles = singles[np.isfinite(singles.astype(dtype))]
     # Above a tie by less than a float32 can show: rounding twice would go to even.
     nudged = np.array([1 + ml_dtypes.finfo(dtype).eps.astype(float) / 2 + 1e-12])
     np.savez(tmp_path / "w.npz", single=singles, double=singles.astype(np.float64), nudged=nudged)

@@ -41,8 +41,8 @@ def test_reads_as_the_clean_file_does(tfdig, fixtures, form):
 @pytest.mark.parametrize(
     ("first", "second", "dtype", "shape", "layout"),
     [
-        ("1", "2.5", "float32", [], "dense"),
-        ("NaN", "1", "float32", [], "dense"),
+        ("1", "2.5", "float64", [], "dense"),
+        ("NaN", "1", "float64", [], "dense"),
         ("1", "18446744073709551615", "uint64", [], "dense"),
         ("[true]", "null", "bool", [-1], "dense"),
         ('"a"', '{"base64": "/w=="}', "string", [], "dense"),
@@ -76,8 +76,9 @@ def test_absent_scalar_fits_an_example_but_not_a_snapshot(tfdig, lines, tmp_path
 
 
 def test_lost_digits_are_told(tfdig, lines):
-    assert "narrowed" in tfdig("cat", lines('{"x": 0.123456789012}', '{"x": 1}')).err
-    assert tfdig("cat", lines('{"x": 0.1}', '{"x": 1}')).err == ""
+    words = ["-", "--to", "tfrecord"]
+    assert "narrowed" in tfdig("convert", lines('{"x": 0.123456789012}', '{"x": 1}'), *words).err
+    assert tfdig("convert", lines('{"x": 0.1}', '{"x": 1}'), *words).err == ""
 
 
 @pytest.mark.parametrize("bad", ['{"x": 2', '{"x": 2, "x": 3}', "[" * 5000])

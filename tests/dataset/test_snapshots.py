@@ -159,8 +159,7 @@ def test_targets_name_every_unfit_column(tfdig, saved, tmp_path):
 
 
 def test_elements_become_examples(tfdig, tf, saved, tmp_path, read_records):
-    done = tfdig("convert", saved, tmp_path / "x.tfrecord", "--select", "^0/")
-    assert "'0/box/height' narrowed" in done.err
+    tfdig("convert", saved, tmp_path / "x.tfrecord", "--select", "^0/")
     last = tf.train.Example.FromString(read_records(tmp_path / "x.tfrecord")[-1]).features.feature
     assert list(last["0/grid"].float_list.value) == [6.0] * 14
     assert list(last["0/true"].int64_list.value) == [1]

@@ -129,5 +129,14 @@ def test_s3(td, fixtures, monkeypatch, tmp_path):
         for family in ("dataset", "graph", "profile"):
             upload(system, fixtures / family, f"bucket/{family}")
         assert_same_as_local(td, fixtures, "s3://bucket", storage_options=options)
+
+        other = fsspec.filesystem("s3", skip_instance_cache=True, **options)
+        shapes = (fixtures / "dataset/shapes.tfrecord").read_bytes()
+        other.pipe_file("bucket/grows/part-0", shapes)
+        before = td.open("s3://bucket/grows", storage_options=options)
+        other.pipe({"bucket/grows/part-0": shapes * 2, "bucket/grows/part-1": shapes})
+        assert len(td.open("s3://bucket/grows", storage_options=options)) == 72
+        with pytest.raises(td.ReadWriteError, match="changed since"):
+            list(before)
     finally:
         server.stop()

@@ -116,3 +116,13 @@ def test_a_given_schema_converts_only_what_is_exact(td):
 def test_the_manuals_job(spark, recipes, workshop):
     (recipe,) = [code for code in recipes if "spark" in code]
     exec(recipe, {})
+
+
+def test_a_folder_keeps_its_schema_and_other_files(td, spark, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    save(spark.range(3), f"file:{tmp_path}", "overwrite")
+    (tmp_path / "notes.txt").rename(tmp_path / "_notes.txt")
+    with pytest.raises(Exception, match="another schema"):
+        save(spark.range(3).selectExpr("cast(id as float) id"), tmp_path)
+    save(spark.range(2), tmp_path)
+    assert (len(td.open(tmp_path)), (tmp_path / "_notes.txt").read_text()) == (5, "mine")

@@ -55,7 +55,12 @@ def test_tables_keep_their_values(td, fixtures):
     assert pa.table(rows).to_pylist() == rows.rows
     assert duckdb.sql("select count(*) from rows").fetchall() == [(3,)]
     odd = td.Table([{"big": 2**63, "x": 1.5, "any": 1}, {"big": 1, "x": "Infinity", "any": "a"}])
-    expected = {"big": [2**63, 1], "x": [1.5, float("inf")], "any": ["1", '"a"']}
+    expected = {
+        "big": [2**63, 1],
+        "x": [1.5, float("inf")],
+        "any": [1, None],
+        "any_text": [None, "a"],
+    }
     assert pa.table(odd).to_pydict() == expected
 
 
@@ -76,7 +81,7 @@ def test_damage_and_differences_are_results(td, fixtures):
 
 def test_notes_are_warnings_at_the_call(td, tmp_path):
     with pytest.warns(td.NoteWarning, match="narrowed") as caught:
-        td.write_tfrecord(tmp_path / "a", [{"x": 0.1}])
+        td.write_tfrecord(tmp_path / "a", [{"x": 1 / 3}])
     assert caught[0].filename == __file__
 
 
@@ -88,7 +93,7 @@ def test_notes_are_warnings_at_the_call(td, tmp_path):
         ({"shards": True}, "takes N"),
         ({"force": "no"}, "True or False"),
         ({"shards": [1, 2]}, "one value"),
-        ({"cast": "float16"}, "does not apply"),
+        ({"rename": "a=b"}, "does not apply"),
         ({"threads": 1}, "set_limits"),
     ],
 )

@@ -7,8 +7,10 @@
 namespace tfdig {
 
 Table Artifact::List() {
-  if (const TensorStore* store = tensors()) return ListTensors(*store, context_.options);
-  throw Lacks("ls");
+  const TensorStore* store = tensors();
+  if (store == nullptr) throw Lacks("ls");
+  WarnOfFiles(*store, context_);
+  return ListTensors(*store, context_.options);
 }
 
 void Artifact::Cat(const std::optional<std::string>& name, Sink& out) {

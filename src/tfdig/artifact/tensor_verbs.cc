@@ -109,10 +109,20 @@ std::vector<const TensorInfo*> SelectedTensors(const TensorStore& store, const O
   const Selection selection(options.All("select"), options.All("exclude"));
   std::vector<const TensorInfo*> kept;
   for (const TensorInfo& tensor : store.List()) {
-    if (selection.Keeps(tensor.name)) kept.push_back(&tensor);
+    if (store.IsSelected(tensor, selection)) kept.push_back(&tensor);
   }
   if (kept.empty() && !selection.keeps_all()) selection.ThrowFruitless(store.path(), "tensor");
   return kept;
+}
+
+void WarnOfFiles(const TensorStore& store, const Context& context) {
+  constexpr int kMostTold = 5;
+  int count = 0;
+  store.CheckFiles([&](const Problem& problem) {
+    if (++count <= kMostTold) context.note("warning: " + problem.ToString());
+  });
+  if (count > kMostTold)
+    context.note(fmt::format("warning: {} more; `tfdig verify` names them", count - kMostTold));
 }
 
 Table ListTensors(const TensorStore& store, const Options& options) {
@@ -187,6 +197,7 @@ std::vector<std::string> FindDamagedTensors(const TensorStore& store, const OnDa
 }
 
 Findings VerifyTensors(const TensorStore& store, const OnDamage& on_damage) {
+  store.CheckFiles(on_damage);
   const std::vector<std::string> damaged = FindDamagedTensors(store, on_damage);
   Findings findings{.data =
                         Value::Object({{"tensors", store.List().size()}, {"damaged", damaged}})};

@@ -14,6 +14,9 @@ namespace tfdig {
 // What --select and --exclude keep. Throws if they keep nothing.
 std::vector<const TensorInfo*> SelectedTensors(const TensorStore& store, const Options& options);
 
+// For verbs that need no values, and so are not stopped by a missing file.
+void WarnOfFiles(const TensorStore& store, const Context& context);
+
 Table ListTensors(const TensorStore& store, const Options& options);
 void CatTensors(const TensorStore& store, const std::optional<std::string>& name,
                 const Options& options, Sink& out);

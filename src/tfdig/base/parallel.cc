@@ -1,5 +1,6 @@
 #include "tfdig/base/parallel.h"
 
+#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
@@ -16,6 +17,8 @@ namespace tfdig {
 namespace {
 
 std::atomic<int> requested_threads = 0;
+// A forked child has none of its parent's workers, but has whatever locks they held.
+std::atomic<bool> has_lost_workers = false;
 
 // Whether this thread works for the `next` of a pipeline.
 thread_local bool is_feeding = false;
@@ -46,6 +49,7 @@ void RunInTurn(const std::function<Work()>& next) {
 }  // namespace
 
 void SetThreadCount(int threads) {
+  if (has_lost_workers) return;
   static std::mutex mutex;
   static tbb::global_control* limit = nullptr;  // never destroyed: workers may outlive statics
   const std::lock_guard lock(mutex);
@@ -57,7 +61,11 @@ void SetThreadCount(int threads) {
 }
 
 int ThreadCount() {
-  static const int cores = tbb::this_task_arena::max_concurrency();
+  if (has_lost_workers) return 1;
+  static const int cores = [] {
+    pthread_atfork(nullptr, nullptr, [] { has_lost_workers = true; });
+    return tbb::this_task_arena::max_concurrency();
+  }();
   const int requested = requested_threads;
   return requested > 0 ? std::min(requested, cores) : cores;
 }

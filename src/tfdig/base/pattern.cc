@@ -43,8 +43,10 @@ Selection::Selection(const std::vector<std::string>& select,
   for (const std::string& text : exclude) exclude_.emplace_back(text, "--exclude");
 }
 
-bool Selection::Keeps(std::string_view name) const {
-  const auto matches = [name](const Pattern& pattern) { return pattern.Matches(name); };
+bool Selection::Keeps(std::string_view name, std::string_view alias) const {
+  const auto matches = [&](const Pattern& pattern) {
+    return pattern.Matches(name) || (!alias.empty() && pattern.Matches(alias));
+  };
   return (select_.empty() || std::any_of(select_.begin(), select_.end(), matches)) &&
          std::none_of(exclude_.begin(), exclude_.end(), matches);
 }

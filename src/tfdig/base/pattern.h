@@ -35,7 +35,8 @@ class Selection {
                      const std::vector<std::string>& exclude = {});
 
   bool keeps_all() const { return select_.empty() && exclude_.empty(); }
-  bool Keeps(std::string_view name) const;
+  // An expression counts if it matches either name. `alias` may be empty.
+  bool Keeps(std::string_view name, std::string_view alias = {}) const;
   // Throws the usage error for a selection that kept no `noun`, quoting the expressions.
   [[noreturn]] void ThrowFruitless(std::string_view file, std::string_view noun) const;
 

@@ -21,6 +21,7 @@ class ProblemLog {
   }
 
   uint64_t count() const { return count_; }
+  const Problem& first() const { return kept_.at(0); }
   // Sets `key` to a list of them and "problem_count", and tells people of the first few.
   void AddTo(Findings& findings, std::string_view key, size_t most_shown = 20) const;
 

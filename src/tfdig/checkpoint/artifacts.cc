@@ -20,14 +20,8 @@ class StoreArtifact : public Artifact {
  public:
   const TensorStore* tensors() override { return &store(); }
 
-  Table List() override {
-    WarnOfFiles();
-    return Artifact::List();
-  }
-
   Findings Verify(const OnDamage& on_damage) override {
     for (const Problem& problem : opening_problems_) on_damage(problem);
-    CheckFiles(on_damage);
     return VerifyTensors(store(), on_damage);
   }
 
@@ -42,7 +36,6 @@ class StoreArtifact : public Artifact {
       : Artifact(FormatName(format), std::move(path), context), format_(format) {}
 
   virtual const TensorStore& store() const = 0;
-  virtual void CheckFiles(const OnDamage& /*on_damage*/) const {}
   // The tensors that are known of, but whose entries are lost.
   virtual std::vector<std::string> Unlisted() const { return {}; }
 
@@ -55,16 +48,6 @@ class StoreArtifact : public Artifact {
     context().inputs.insert(context().inputs.end(), paths.begin(), paths.end());
   }
 
-  // Listing needs no data, so bad data is only worth a warning.
-  void WarnOfFiles() const {
-    int count = 0;
-    CheckFiles([&](const Problem& problem) {
-      if (++count <= 5) context().note("warning: " + problem.ToString());
-    });
-    if (count > 5)
-      context().note(fmt::format("warning: {} more; `tfdig verify` names them", count - 5));
-  }
-
  private:
   TensorFormat format_;
   std::vector<Problem> opening_problems_;
@@ -72,14 +55,19 @@ class StoreArtifact : public Artifact {
 
 class CheckpointArtifact final : public StoreArtifact {
  public:
-  CheckpointArtifact(const Location& location, Context& context)
+  // `verify` checks `others` too.
+  CheckpointArtifact(const Location& location, Context& context,
+                     std::vector<std::string> others = {})
       : StoreArtifact(TensorFormat::kCheckpoint, location.prefix, context),
-        checkpoint_(OpenCheckpoint(context.files, location, OnOpeningDamage())) {
-    ProtectFiles(checkpoint_->Files());
+        checkpoint_(OpenCheckpoint(context.files, location, OnOpeningDamage())),
+        others_(std::move(others)) {
+    ProtectFiles(checkpoint_->CheckpointFiles());
+    std::erase(others_, path());
   }
 
   Findings Show() override {
-    WarnOfFiles();
+    WarnOfFiles(*checkpoint_, context());
+    WarnOfObjectGraph();
     const std::string folder = ParentPath(path());
     const std::vector<std::string> leftovers =
         LeftoversBeside(*context().files, path(), checkpoint_->shards());
@@ -108,6 +96,7 @@ class CheckpointArtifact final : public StoreArtifact {
 
   Table List() override {
     const Options& options = context().options;
+    WarnOfObjectGraph();
     if (!options.Has("variables")) return StoreArtifact::List();
     return ListVariables(*context().files, path(),
                          Selection(options.All("select"), options.All("exclude")));
@@ -134,15 +123,28 @@ class CheckpointArtifact final : public StoreArtifact {
           "Nearly every checksum fails, so the index and the data are probably not a pair: look "
           "for files from two different saves.",
           Tone::kWarning);
+    VerifyOthers(on_damage, findings);
     return findings;
   }
 
  private:
   const TensorStore& store() const override { return *checkpoint_; }
 
-  void CheckFiles(const OnDamage& on_damage) const override {
-    checkpoint_->CheckFiles(on_damage);
-    if (context().verb != "verify") checkpoint_->CheckObjectGraph(on_damage);
+  void WarnOfObjectGraph() const {
+    checkpoint_->CheckObjectGraph(
+        [&](const Problem& problem) { context().note("warning: " + problem.ToString()); });
+  }
+
+  void VerifyOthers(const OnDamage& on_damage, Findings& findings) const {
+    for (const std::string& other : others_) {
+      Intact(
+          [&] { CheckpointArtifact(Locate(context().files, other), context()).Verify(on_damage); },
+          on_damage);
+    }
+    findings.data.Set("others", others_);
+    if (others_.empty()) return;
+    findings.Say(fmt::format("That was {}. Also checked {} of this folder: {}", BaseName(path()),
+                             Counted(others_.size(), "other checkpoint"), JoinSome(others_)));
   }
 
   std::vector<std::string> Unlisted() const override {
@@ -151,6 +153,7 @@ class CheckpointArtifact final : public StoreArtifact {
   }
 
   std::unique_ptr<Checkpoint> checkpoint_;
+  std::vector<std::string> others_;
 };
 
 class SafetensorsArtifact final : public StoreArtifact {
@@ -162,8 +165,7 @@ class SafetensorsArtifact final : public StoreArtifact {
   }
 
   Findings Show() override {
-    WarnOfFiles();
-    const auto& metadata = safetensors_.metadata();
+    const TensorStore::Metadata metadata = safetensors_.metadata();
     const size_t shards = std::max<size_t>(1, safetensors_.files().size() - 1);
     Findings findings{
         .data = Value::Object(
@@ -183,7 +185,6 @@ class SafetensorsArtifact final : public StoreArtifact {
 
  private:
   const TensorStore& store() const override { return safetensors_; }
-  void CheckFiles(const OnDamage& on_damage) const override { safetensors_.CheckFiles(on_damage); }
 
   Safetensors safetensors_;
 };
@@ -209,7 +210,13 @@ class NpzArtifact final : public StoreArtifact {
 }  // namespace
 
 ArtifactPtr OpenCheckpointArtifact(Input& input, Context& context) {
-  return std::make_unique<CheckpointArtifact>(Locate(input.files(), input.path()), context);
+  const FileSystemPtr& files = input.files();
+  std::vector<std::string> all;
+  if (context.verb == "verify" && input.is_folder()) all = AllCheckpointsOf(*files, input.path());
+  // With no state file none is the latest, but all of them can still be checked.
+  const bool has_latest = all.size() < 2 || files->IsFile(JoinPath(input.path(), "checkpoint"));
+  return std::make_unique<CheckpointArtifact>(Locate(files, has_latest ? input.path() : all.back()),
+                                              context, all);
 }
 
 ArtifactPtr OpenSafetensorsArtifact(Input& input, Context& context) {

@@ -10,6 +10,8 @@
 #include "tfdig/checkpoint/bundle_piece.h"
 #include "tfdig/checkpoint/slices.h"
 #include "tfdig/checkpoint/table.h"
+#include "tfdig/io/foreign.h"
+#include "tfdig/io/open_files.h"
 #include "tfdig/messages/checkpoint.pb.h"
 #include "tfdig/tensor/tensor_proto.h"
 
@@ -62,13 +64,12 @@ class Bundle final : public Checkpoint {
               std::max(needed[piece.entry->shard], piece.entry->offset + piece.entry->size);
       }
     }
-    // Shards without tensors count too, up to a number that a damaged header cannot make endless.
-    for (int shard = 0; shard < std::min(shards_, 10'000); ++shard) needed.try_emplace(shard, 0);
     for (const auto& [shard, size] : needed) {
       Intact(
           [this, shard = shard, size = size] {
             const SourcePtr file = Shard(shard);
             if (file->size() >= size) return;
+            RefuseStandIn(file->Read(0, kKiB).view, file->name());
             throw Damaged({.file = file->name(),
                            .cause = fmt::format("truncated: it has {}, and the index needs {}",
                                                 Counted(file->size(), "byte"), WithCommas(size))});
@@ -77,7 +78,7 @@ class Bundle final : public Checkpoint {
     }
   }
 
-  std::vector<std::string> Files() const override {
+  std::vector<std::string> CheckpointFiles() const override {
     std::vector<std::string> paths = {index_};
     for (const ShardName& shard : DataFiles()) {
       if (shard.count == shards_) paths.push_back(DataFileName(path(), shard.index, shards_));
@@ -186,15 +187,13 @@ class Bundle final : public Checkpoint {
   }
 
   SourcePtr Shard(int shard) const {
-    constexpr size_t kMostOpen = 256;
-    const std::lock_guard lock(mutex_);
-    if (const auto open = open_shards_.find(shard); open != open_shards_.end()) return open->second;
     const std::string name = DataFileName(path(), shard, shards_);
-    if (!files_->IsFile(name)) throw Damaged({.file = name, .cause = "the file is missing"});
-    SourcePtr file = files_->Open(name);
-    if (file->size() < kKiB) RefuseLfsPointer(file->ReadAll().view, name);
-    if (open_shards_.size() == kMostOpen) open_shards_.clear();
-    return open_shards_[shard] = std::move(file);
+    return open_shards_.Get(name, [&](const FileSystem& files) {
+      if (!files.IsFile(name)) throw Damaged({.file = name, .cause = "the file is missing"});
+      SourcePtr file = files.Open(name);
+      if (file->size() < kKiB) RefuseStandIn(file->ReadAll().view, name);
+      return file;
+    });
   }
 
   PieceReaderPtr OpenPiece(size_t tensor, size_t index) const override {
@@ -214,8 +213,7 @@ class Bundle final : public Checkpoint {
   BundleEntryProto row_;  // reused, to spare allocations
   std::vector<std::vector<Piece>> pieces_;
   std::deque<std::atomic<bool>> verified_;
-  mutable std::mutex mutex_;
-  mutable std::map<int, SourcePtr> open_shards_;
+  OpenFiles open_shards_{files_};
 };
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/crc.h"
-#include "tfdig/io/local_files.h"
 
 namespace tfdig::checkpoint {
 namespace {
@@ -19,7 +18,7 @@ Error BadPiece(const BundlePiece& piece, std::string_view what) {
 }
 
 uint32_t SumOfRange(const Source& file, uint64_t offset, uint64_t n) {
-  const size_t step = GlanceSize(file);
+  const size_t step = file.glance_size();
   uint32_t crc = 0;
   for (const uint64_t end = offset + n; offset < end;) {
     // All reads but the first start at a page, from where they are copied fastest.

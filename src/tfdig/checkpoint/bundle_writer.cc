@@ -17,6 +17,7 @@ namespace {
 
 std::string PrefixToWrite(std::string path) {
   if (path.ends_with(".index")) path.erase(path.size() - std::string_view(".index").size());
+  if (IsStandardOutput(path)) path = "-";
   if (path == "-" || path.ends_with('/') || LocalFileSystem()->IsFolder(path)) {
     throw Error(ErrorCode::kUsage,
                 {.file = path,
@@ -82,6 +83,11 @@ BundleWriter::BundleWriter(const std::string& prefix, int shards, OutputOptions 
     : output_(PrefixToWrite(prefix), std::move(options)),
       name_(BaseName(output_.path())),
       shard_sizes_(shards) {
+  output_.Supersede([prefix = name_](const std::string& name) {
+    const std::optional<ShardName> shard = ParseSaverShard(name);
+    return name == prefix + ".index" ||
+           (shard && name == DataFileName(prefix, shard->index, shard->count));
+  });
   const std::vector<std::string> neighbours = LocalFileSystem()->List(ParentPath(output_.path()));
   if (std::binary_search(neighbours.begin(), neighbours.end(), name_ + ".index")) {
     PlanReplacement(neighbours);
@@ -108,7 +114,6 @@ void BundleWriter::PlanReplacement(const std::vector<std::string>& neighbours) {
     const std::optional<ShardName> shard = ParseSaverShard(name);
     if (!shard || name != DataFileName(name_, shard->index, shard->count)) continue;
     counts_in_use.insert(shard->count);
-    if (shard->count != count) stale.push_back(name);
   }
   if (counts_in_use.contains(count)) {
     int passing = count;

@@ -21,13 +21,14 @@ void Checkpoint::CheckObjectGraph(const OnDamage& on_damage) const {
   if (object_graph() == nullptr && graph_problem_) on_damage(*graph_problem_);
 }
 
+std::string_view Checkpoint::VariableName(const TensorInfo& tensor) const {
+  return object_graph() != nullptr ? object_graph()->VariableName(tensor.name) : "";
+}
+
 Value Checkpoint::Describe(const TensorInfo& tensor) const {
   Value row = TensorStore::Describe(tensor);
   if (!tensor.dtype->is_fixed_width()) row.Set("size_bytes", StoredBytes(tensor));
-  if (const ObjectGraph* graph = object_graph()) {
-    if (const std::string_view name = graph->VariableName(tensor.name); !name.empty())
-      row.Set("variable", name);
-  }
+  if (const std::string_view name = VariableName(tensor); !name.empty()) row.Set("variable", name);
   if (tensor.slices.empty()) return row;
   Value slices;
   for (const Region& region : tensor.slices)
@@ -42,9 +43,7 @@ const TensorInfo& Checkpoint::Resolve(std::string_view name) const {
   CheckObjectGraph(ThrowDamage);
   std::vector<std::string> keys;
   for (const TensorInfo& tensor : List()) {
-    if (object_graph() != nullptr && !name.empty() &&
-        object_graph()->VariableName(tensor.name) == name)
-      keys.push_back(tensor.name);
+    if (!name.empty() && VariableName(tensor) == name) keys.push_back(tensor.name);
   }
   if (keys.size() <= 1) return TensorStore::Resolve(keys.empty() ? name : keys.front());
   throw NotFound({.file = path(),

@@ -19,10 +19,6 @@ class Checkpoint : public PiecedStore {
   int shards() const { return shards_; }
   bool big_endian() const { return big_endian_; }
 
-  // Reports the data files that are missing or too short, without reading them.
-  virtual void CheckFiles(const OnDamage& on_damage) const = 0;
-  // The files that are there.
-  virtual std::vector<std::string> Files() const = 0;
   // The bytes of all its pieces, where the index tells.
   virtual std::optional<uint64_t> StoredBytes(const TensorInfo& tensor) const = 0;
 
@@ -30,6 +26,7 @@ class Checkpoint : public PiecedStore {
   const ObjectGraph* object_graph() const;
   void CheckObjectGraph(const OnDamage& on_damage) const;
 
+  std::string_view VariableName(const TensorInfo& tensor) const override;
   Value Describe(const TensorInfo& tensor) const override;
   const TensorInfo& Resolve(std::string_view name) const override;
 

@@ -1,11 +1,14 @@
 #include "tfdig/checkpoint/convert.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tfdig/artifact/tensor_verbs.h"
 #include "tfdig/base/problem_log.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/checkpoint/open.h"
 #include "tfdig/checkpoint/safetensors.h"
+#include "tfdig/checkpoint/summary.h"
 #include "tfdig/checkpoint/writers.h"
 #include "tfdig/io/shard_name.h"
 
@@ -23,12 +26,14 @@ WriteOptions ReadWriteOptions(const std::vector<const TensorStore*>& sources, Te
   if (options.shards && options.max_shard_size)
     throw Usage("give either --shards or --max-shard-size");
   if (options.max_shard_size == 0U) throw Usage("--max-shard-size must be above 0");
-  // The writer replaces a checkpoint safely even while it is the source.
-  if (format == TensorFormat::kCheckpoint) options.output.inputs.clear();
   for (const TensorStore* source : sources) {
-    if (const auto* safetensors = dynamic_cast<const Safetensors*>(source)) {
-      options.metadata.insert(safetensors->metadata().begin(), safetensors->metadata().end());
-    }
+    options.metadata.merge(source->metadata());
+    if (format != TensorFormat::kCheckpoint) continue;
+    // The writer replaces a checkpoint safely even while its tensors are the source.
+    const std::vector<std::string> listed = source->CheckpointFiles();
+    const std::set<std::string> own(listed.begin(), listed.end());
+    std::erase_if(options.output.inputs,
+                  [&](const std::string& path) { return own.contains(path); });
   }
   if (format != TensorFormat::kSafetensors &&
       options.metadata.size() > options.metadata.count("format")) {
@@ -43,15 +48,45 @@ WriteOptions ReadWriteOptions(const std::vector<const TensorStore*>& sources, Te
   return options;
 }
 
+// A SavedModel's graph restores each tensor under its name, dtype and shape.
+void RefuseBreakingModel(const TensorStore& store, const std::string& destination) {
+  const FileSystemPtr files = LocalFileSystem();
+  const std::string prefix = WithoutSuffix(destination, ".index");
+  const std::string folder = files->Resolve(ParentPath(prefix));
+  const std::string model = JoinPath(ParentPath(folder), "saved_model.pb");
+  if (BaseName(prefix) != "variables" || BaseName(folder) != "variables" ||
+      !files->IsFile(prefix + ".index") ||
+      !(files->IsFile(model) || files->IsFile(model + "txt"))) {
+    return;
+  }
+  std::unique_ptr<TensorStore> old;
+  if (!Intact([&] { old = OpenStore(files, prefix); }, [](const Problem&) {})) return;
+  std::vector<std::string> changes;
+  for (const TensorInfo& needed : old->List()) {
+    const TensorInfo* given = store.Find(needed.name);
+    if (given != nullptr && given->dtype == needed.dtype && given->shape == needed.shape) continue;
+    changes.push_back(fmt::format(
+        "'{}' would be {}", WithoutAttribute(needed.name),
+        given ? fmt::format("{} {}", given->dtype->name, ShapeText(given->shape)) : "missing"));
+  }
+  if (changes.empty()) return;
+  throw Error(
+      ErrorCode::kUsage,
+      {prefix, "",
+       "it is the checkpoint of a SavedModel, which would no longer load: " + JoinSome(changes, 3),
+       "write the edited weights to another place"});
+}
+
 Findings Write(const TensorStore& store, TensorFormat format, const std::string& destination,
                const WriteOptions& options) {
+  if (format == TensorFormat::kCheckpoint) RefuseBreakingModel(store, destination);
   const auto write = format == TensorFormat::kCheckpoint ? WriteCheckpoint
                      : format == TensorFormat::kNpz      ? WriteNpz
                                                          : WriteSafetensors;
   const Paths files = write(store, destination, options);
   uint64_t bytes = 0;
   for (const std::string& file : files)
-    bytes += file == "-" ? 0 : LocalFileSystem()->Open(file)->size();
+    bytes += IsStandardOutput(file) ? 0 : LocalFileSystem()->Open(file)->size();
   Findings findings{.data = Value::Object({{"format", FormatName(format)},
                                            {"paths", files},
                                            {"tensors", store.List().size()},

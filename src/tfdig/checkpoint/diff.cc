@@ -192,7 +192,10 @@ struct Matched {
 Matched MatchNames(const TensorStore& a, const TensorStore& b, const Options& options) {
   const Selection selection(options.All("select"), options.All("exclude"));
   const auto counts = [&](const TensorInfo& tensor) {
-    return tensor.name != kObjectGraphName && selection.Keeps(tensor.name);
+    if (tensor.name == kObjectGraphName) return false;
+    if (selection.keeps_all()) return true;
+    const std::string_view variable = a.VariableName(tensor);
+    return selection.Keeps(tensor.name, variable.empty() ? b.VariableName(tensor) : variable);
   };
   Matched matched;
   for (const TensorInfo& tensor : a.List()) {

@@ -10,14 +10,16 @@ namespace {
 
 class CastStream final : public Stream {
  public:
-  CastStream(StreamPtr values, const DType& from, const DType& to)
-      : values_(std::move(values)), from_(from), to_(to) {}
+  CastStream(StreamPtr values, const DType& from, const DType& to,
+             std::function<void()> on_overflow)
+      : values_(std::move(values)), from_(from), to_(to), on_overflow_(std::move(on_overflow)) {}
 
   Bytes Next() override {
     const Bytes in = values_.TakeSome(kChunkSize / to_.width * from_.width);
     const size_t count = in.size() / from_.width;
     const Buffer out(count * to_.width);
     CastFloats(from_, in.data(), count, to_, out.data());
+    if (Overflowed(from_, in.data(), count, to_, out.data())) on_overflow_();
     return out.All();
   }
 
@@ -25,6 +27,7 @@ class CastStream final : public Stream {
   StreamReader values_;
   const DType& from_;
   const DType& to_;
+  std::function<void()> on_overflow_;
 };
 
 Error NameClash(const Edit& a, const Edit& b) {
@@ -67,7 +70,27 @@ StreamPtr EditedStore::Read(const TensorInfo& tensor, const Region& region) cons
   if (!origin.replacement.empty()) return StreamOf(origin.replacement);
   StreamPtr values = origin.store->Read(*origin.source, region);
   if (origin.source->dtype == tensor.dtype) return values;
-  return std::make_unique<CastStream>(std::move(values), *origin.source->dtype, *tensor.dtype);
+  return std::make_unique<CastStream>(std::move(values), *origin.source->dtype, *tensor.dtype,
+                                      [this, &tensor] { RefuseOverflow(*tensor.dtype); });
+}
+
+void EditedStore::RefuseOverflow(const DType& dtype) const {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < tensors_.size(); ++i) {
+    const TensorInfo& source = *origins_[i].source;
+    if (source.dtype == tensors_[i].dtype) continue;
+    bool overflows = false;
+    CastStream values(origins_[i].store->ReadWhole(source), *source.dtype, *tensors_[i].dtype,
+                      [&] { overflows = true; });
+    while (!overflows && !values.Next().empty()) continue;
+    if (overflows) names.push_back(fmt::format("'{}'", source.name));
+  }
+  throw Unsupported(
+      {.file = path_,
+       .cause = fmt::format("as {}, finite values would become infinite in {}: {}", dtype.name,
+                            Counted(names.size(), "tensor"), JoinSome(names, 100)),
+       .way_out = fmt::format("leave {} out with --exclude{}", names.size() == 1 ? "it" : "them",
+                              dtype.name == "float16" ? ", or cast to bfloat16" : "")});
 }
 
 void EditedStore::CheckStructure(const TensorInfo& tensor) const {

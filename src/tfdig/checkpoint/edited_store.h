@@ -39,6 +39,9 @@ class EditedStore final : public TensorStore {
     Bytes replacement;
   };
 
+  // Reads on, so as to name every tensor that a cast overflows.
+  [[noreturn]] void RefuseOverflow(const DType& dtype) const;
+
   std::string path_;
   std::vector<TensorInfo> tensors_;
   std::vector<Origin> origins_;

@@ -40,7 +40,7 @@ void Select(std::vector<Edit>& edits, const Options& options, const std::string&
   const Selection selection(options.All("select"), options.All("exclude"));
   const Selection exclusion({}, options.All("exclude"));
   for (Edit& edit : edits) {
-    if (edit.kept() && !(IsGraph(edit) ? exclusion : selection).Keeps(edit.source->name))
+    if (edit.kept() && !edit.store->IsSelected(*edit.source, IsGraph(edit) ? exclusion : selection))
       edit.why_dropped = kNotSelected;
   }
   if (!selection.keeps_all() && std::none_of(edits.begin(), edits.end(), IsKeptTensor))

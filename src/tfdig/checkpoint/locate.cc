@@ -121,19 +121,34 @@ Error NoCheckpoint(const FileSystem& files, const std::string& path, std::string
                                                           folder, JoinSome(there, 20))});
 }
 
-Location FromState(const FileSystem& files, const std::string& path) {
+tensorflow::CheckpointState ReadState(const FileSystem& files, const std::string& path) {
   tensorflow::CheckpointState state;
   std::vector<std::string> skipped;
   ParseMessage(files.Open(path)->ReadAll(), Encoding::kText, state, path, &skipped);
-  const std::string& latest = state.model_checkpoint_path();
+  return state;
+}
+
+// Where a path in the state file of `folder` may lead, the likeliest first. A folder is often a
+// copy from another place, so the ends of the path are tried within it before an absolute path is.
+std::vector<std::string> PlacesOfStated(const std::string& folder, std::string stated) {
+  const bool is_url = stated.find("://") != stated.npos;
+  const bool is_absolute = stated.starts_with('/');
+  std::vector<std::string> places;
+  if (!is_url && !is_absolute) places.push_back(JoinPath(folder, stated));
+  for (size_t slash = stated.find_first_of("/\\"); slash != stated.npos;
+       slash = stated.find_first_of("/\\", slash + 1)) {
+    if (stated[slash + 1] != '/') places.push_back(JoinPath(folder, stated.substr(slash + 1)));
+  }
+  if (is_absolute) places.push_back(std::move(stated));
+  return places;
+}
+
+Location FromState(const FileSystem& files, const std::string& path) {
+  const std::string latest = ReadState(files, path).model_checkpoint_path();
   const std::string folder = ParentPath(path);
   if (latest.empty()) throw NoCheckpoint(files, path, "it names no checkpoint", folder);
-  // Paths are often stale, since folders are copied from machine to machine.
-  const std::string last_part = latest.substr(latest.find_last_of("/\\") + 1);
-  if (std::optional<Location> beside = AtPrefix(files, JoinPath(folder, last_part))) return *beside;
-  if (latest.find("://") == latest.npos) {
-    if (auto written = AtPrefix(files, latest.starts_with('/') ? latest : JoinPath(folder, latest)))
-      return *written;
+  for (const std::string& place : PlacesOfStated(folder, latest)) {
+    if (std::optional<Location> found = AtPrefix(files, place)) return *found;
   }
   throw NoCheckpoint(files, path,
                      fmt::format("the latest checkpoint that it names, '{}', is missing", latest),
@@ -187,6 +202,24 @@ std::vector<std::string> CheckpointsIn(const FileSystem& files, const std::strin
                (name.find("ckpt") != name.npos || ++probes <= kMostProbes) &&
                IsV1File(files, JoinPath(folder, name))) {
       prefixes.insert(stem);
+    }
+  }
+  return {prefixes.begin(), prefixes.end()};
+}
+
+std::vector<std::string> AllCheckpointsOf(const FileSystem& files, const std::string& folder) {
+  std::set<std::string> prefixes;
+  for (const std::string& name : CheckpointsIn(files, folder))
+    prefixes.insert(JoinPath(folder, name));
+  if (!HasState(files, folder)) return {prefixes.begin(), prefixes.end()};
+  tensorflow::CheckpointState state = ReadState(files, JoinPath(folder, kStateName));
+  state.add_all_model_checkpoint_paths(state.model_checkpoint_path());
+  for (const std::string& stated : state.all_model_checkpoint_paths()) {
+    for (const std::string& place : PlacesOfStated(folder, stated)) {
+      const std::optional<Location> found = AtPrefix(files, place);
+      if (!found && !HasDataFile(files, place)) continue;
+      prefixes.insert(found ? found->prefix : place);
+      break;
     }
   }
   return {prefixes.begin(), prefixes.end()};

@@ -20,6 +20,10 @@ Match SniffCheckpoint(Input& input, const Options& options);
 // Throws kNotFound, naming what was sought and what the folder has.
 Location Locate(const FileSystemPtr& files, const std::string& path);
 
+// The prefixes of all that a training folder holds or its state file names, with or without an
+// index. Those that the state file names and that have no file left are not among them.
+std::vector<std::string> AllCheckpointsOf(const FileSystem& files, const std::string& folder);
+
 // The last parts of the prefixes in a folder.
 std::vector<std::string> CheckpointsIn(const FileSystem& files, const std::string& folder);
 // The names in the checkpoint's folder that an interrupted save left behind.

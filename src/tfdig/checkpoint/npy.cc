@@ -12,7 +12,8 @@ Error BadNpyHeader() { return Damaged({.cause = "its .npy header is malformed"})
 
 // The header is a Python dict of three plain values. This gives the text from one of them on.
 std::string_view AfterKey(std::string_view dict, std::string_view key) {
-  const size_t at = dict.find(key);
+  // The last, since a structure's fields may have these names too.
+  const size_t at = key == "descr" ? dict.find(key) : dict.rfind(key);
   const size_t colon = at == dict.npos ? at : dict.find(':', at);
   if (colon == dict.npos) throw BadNpyHeader();
   return Trim(dict.substr(colon + 1));
@@ -34,7 +35,7 @@ Shape ParseTuple(std::string_view text) {
 
 void ParseDescription(std::string_view text, NpyHeader& header) {
   const bool quoted = text.starts_with('\'') || text.starts_with('"');
-  std::string_view code = quoted ? text.substr(1, text.find(text[0], 1) - 1) : "a structure";
+  std::string_view code = quoted ? text.substr(1, text.find(text[0], 1) - 1) : "structure";
   header.big_endian = code.starts_with('>');
   if (!code.empty() && std::string_view("<>|=").find(code[0]) != code.npos) code.remove_prefix(1);
   for (const DType& dtype : AllDTypes()) {
@@ -48,10 +49,7 @@ void ParseDescription(std::string_view text, NpyHeader& header) {
     header.text_width = CheckedMultiply(*length, header.is_unicode ? 4 : 1);
     CheckItemSize(header.text_width, "a string");
   }
-  if (header.dtype != nullptr) return;
-  throw Unsupported({.cause = fmt::format("TensorFlow has no dtype for {}",
-                                          code == "O" ? "pickled objects" : code),
-                     .way_out = "save the file again without that array"});
+  if (header.dtype == nullptr) header.dtype = &ForeignDType(code == "O" ? "pickled object" : code);
 }
 
 }  // namespace

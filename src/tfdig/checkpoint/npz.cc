@@ -115,7 +115,7 @@ NpyHeader HeaderOfMember(const SourcePtr& zip, const ZipMember& member) {
   CheckShape(*header.dtype, header.shape);
   const uint64_t size = CheckedAdd(
       reader.offset(), CheckedMultiply(ElementCount(header.shape), header.element_width()));
-  if (size != member.size)
+  if (size != member.size && !IsForeign(*header.dtype))
     throw Damaged({.cause = fmt::format("it has {}, and its shape needs {}",
                                         Counted(member.size, "byte"), WithCommas(size))});
   return header;
@@ -152,6 +152,11 @@ Npz::Npz(SourcePtr zip, const OnDamage& on_damage)
       throw Damaged({path(), TensorPlace(array.name), "two members have this name"});
     tensors_.push_back({array.name, array.header.dtype, array.header.shape});
   }
+}
+
+void Npz::Check(const TensorInfo& tensor) const {
+  if (!IsForeign(*tensor.dtype)) return PiecedStore::Check(tensor);
+  At(path(), TensorPlace(tensor.name), [&] { OpenPiece(IndexOf(tensor), 0)->Finish(); });
 }
 
 PieceReaderPtr Npz::OpenPiece(size_t tensor, size_t /*piece*/) const {

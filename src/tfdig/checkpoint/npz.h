@@ -17,6 +17,8 @@ class Npz final : public PiecedStore {
   // Reads the directory and each array's header. It goes on after a member that is damaged.
   Npz(SourcePtr zip, const OnDamage& on_damage);
 
+  void Check(const TensorInfo& tensor) const override;
+
  private:
   struct Array {
     std::string name;

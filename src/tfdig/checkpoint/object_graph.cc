@@ -38,6 +38,16 @@ bool HasChild(const GraphNode& node, std::initializer_list<std::string_view> nam
   });
 }
 
+// Keras 2 keeps a step count, a decay and other settings, and nothing of any other name.
+bool IsKeras2Optimizer(const GraphNode& node) {
+  constexpr std::string_view kSettings =
+      "iter iterations lr learning_rate decay momentum rho beta_1 beta_2 learning_rate_power "
+      "l1_regularization_strength l2_regularization_strength beta momentum_cache weight_decay";
+  const auto is_setting = [&](const auto& child) { return HasWord(kSettings, child.local_name()); };
+  return HasChild(node, {"decay"}) && std::ranges::all_of(node.children(), is_setting) &&
+         (HasChild(node, {"iter"}) || HasChild(node, {"lr", "learning_rate"}));
+}
+
 // The graph records no classes, so an optimizer is known by what it holds, or by the usual name.
 std::vector<bool> FindOptimizers(const TrackableObjectGraph& graph) {
   std::vector<bool> found(graph.nodes_size());
@@ -45,7 +55,8 @@ std::vector<bool> FindOptimizers(const TrackableObjectGraph& graph) {
     const GraphNode& node = graph.nodes(id);
     const bool counts_steps = HasChild(node, {"_iterations", "iterations", "iter"});
     const bool has_rate =
-        HasChild(node, {"_learning_rate", "_current_learning_rate", "_variables", "decay"});
+        HasChild(node, {"_learning_rate", "_current_learning_rate", "_variables"}) ||
+        IsKeras2Optimizer(node);
     const bool is_model =
         HasChild(node, {"_layers", "layer_with_weights-0", "_operations", "optimizer"});
     if (!node.slot_variables().empty() || (counts_steps && has_rate && !is_model)) found[id] = true;

@@ -191,6 +191,11 @@ StreamPtr PiecedStore::ReadUnchecked(const TensorInfo& tensor, const Region& reg
 StreamPtr PiecedStore::ReadRegion(const TensorInfo& tensor, const Region& region,
                                   bool checks) const {
   return At(path_, TensorPlace(tensor.name), [&] {
+    if (IsForeign(*tensor.dtype)) {
+      throw Unsupported(
+          {.cause = fmt::format("TensorFlow has no dtype for '{}'", tensor.dtype->name),
+           .way_out = "leave it out with --exclude"});
+    }
     CheckPart(region, tensor.shape);
     const auto open = [this, checks, index = IndexOf(tensor)](size_t piece) {
       PieceReaderPtr reader = OpenPiece(index, piece);

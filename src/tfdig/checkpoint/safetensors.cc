@@ -1,17 +1,15 @@
 #include "tfdig/checkpoint/safetensors.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <set>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/io/foreign.h"
+#include "tfdig/io/json.h"
 #include "tfdig/io/text.h"
 
 namespace tfdig::checkpoint {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::string_view kUsualName = "model.safetensors";
 
@@ -36,16 +34,24 @@ constexpr std::pair<std::string_view, std::string_view> kSafetensorsNames[] = {
     {"F8_E5M2FNUZ", "float8_e5m2fnuz"},
 };
 
-const DType& FromSafetensorsName(const std::string& name) {
+// Those that TensorFlow lacks, with their bits.
+constexpr std::pair<std::string_view, int> kForeignSafetensorsNames[] = {
+    {"F4", 4}, {"F6_E2M3", 6}, {"F6_E3M2", 6}, {"F8_E8M0", 8}};
+
+const DType& FromSafetensorsName(std::string_view name) {
   for (const auto& [theirs, ours] : kSafetensorsNames) {
     if (theirs == name) return DTypeOf(ours);
   }
-  throw Unsupported({.cause = fmt::format("TensorFlow has no dtype for '{}'", name)});
+  return ForeignDType(name);
 }
 
-bool StartsLikeSafetensors(std::string_view head) {
-  return head.size() >= 10 && Load<uint64_t>(head.data()) <= UINT32_MAX && head[8] == '{' &&
-         std::string_view("\"} \n").find(head[9]) != head.npos;
+// Nothing for a dtype that is unknown even by name.
+std::optional<uint64_t> StoredBits(const TensorInfo& tensor) {
+  if (!IsForeign(*tensor.dtype)) return CheckedMultiply(tensor.fixed_bytes(), 8);
+  for (const auto& [name, bits] : kForeignSafetensorsNames) {
+    if (name == tensor.dtype->name) return CheckedMultiply(ElementCount(tensor.shape), bits);
+  }
+  return std::nullopt;
 }
 
 bool IsSafetensorsIndex(std::string_view head) {
@@ -65,36 +71,22 @@ std::optional<std::string> FileMeantBy(const Input& input) {
   return std::nullopt;
 }
 
-Json ParseJsonObject(std::string_view text) {
-  try {
-    Json parsed = Json::parse(text);
-    if (!parsed.is_object()) throw Damaged({.cause = "it is no JSON object"});
-    return parsed;
-  } catch (const Json::exception& error) {
-    const std::string_view what = error.what();
-    throw Damaged({.cause = fmt::format("bad JSON: {}", what.substr(what.find(']') + 2, 200))});
-  }
+Json RequireObject(Json value, std::string_view what) {
+  if (!value.is_object()) throw Damaged({.cause = fmt::format("{} is no JSON object", what)});
+  return value;
 }
 
-const Json& MemberOf(const Json& object, const char* key) {
-  if (!object.contains(key)) throw Damaged({.cause = fmt::format("it lacks \"{}\"", key)});
-  return object[key];
+std::string_view TextOf(Json value, std::string_view what) {
+  if (const auto text = value.text()) return *text;
+  throw Damaged({.cause = fmt::format("\"{}\" is missing, or no string", what)});
 }
 
-std::string TextOf(const Json& value, std::string_view what) {
-  if (!value.is_string()) throw Damaged({.cause = fmt::format("\"{}\" is no string", what)});
-  return value.get<std::string>();
-}
-
-Shape SizesOf(const Json& entry, const char* key) {
-  const Json& list = MemberOf(entry, key);
-  const auto is_size = [](const Json& x) {
-    return x.is_number_unsigned() && x.get<uint64_t>() <= INT64_MAX;
-  };
-  if (!list.is_array() || !std::all_of(list.begin(), list.end(), is_size)) {
-    throw Damaged({.cause = fmt::format("\"{}\" is no list of sizes", key)});
-  }
-  return list.get<Shape>();
+Shape SizesOf(Json entry, const char* key) {
+  Shape sizes;
+  entry[key].ForEachItem([&](Json item) { sizes.push_back(item.integer().value_or(-1)); });
+  if (entry[key].is_array() && std::ranges::none_of(sizes, [](int64_t x) { return x < 0; }))
+    return sizes;
+  throw Damaged({.cause = fmt::format("\"{}\" is missing, or no list of sizes", key)});
 }
 
 class PlainPiece final : public PieceReader {
@@ -116,6 +108,13 @@ std::string_view SafetensorsName(const DType& dtype) {
   return {};
 }
 
+bool StartsLikeSafetensors(std::string_view head) {
+  if (head.size() < 10 || Load<uint64_t>(head.data()) > UINT32_MAX) return false;
+  const std::string_view text = Trim(head.substr(8));
+  const std::string_view inside = text.starts_with('{') ? Trim(text.substr(1)) : "";
+  return inside.starts_with('"') || inside.starts_with('}');
+}
+
 Match SniffSafetensors(Input& input, const Options& /*options*/) {
   if (!input.has_content())
     return !FileMeantBy(input) ? Match::kNo
@@ -126,18 +125,23 @@ Match SniffSafetensors(Input& input, const Options& /*options*/) {
   return Match::kNo;
 }
 
-Safetensors::Safetensors(Input& input, const OnDamage& on_damage) : PiecedStore(input.name()) {
+Safetensors::Safetensors(Input& input, const OnDamage& on_damage)
+    : PiecedStore(input.name()), shards_(input.files()) {
   const std::optional<std::string> meant = input.has_content() ? std::nullopt : FileMeantBy(input);
   const SourcePtr source = meant ? input.files()->Open(*meant) : input.source();
   const Bytes head = source->Read(0, Input::kHeadSize);
   if (!StartsLikeSafetensors(head.view) && IsSafetensorsIndex(head.view)) {
     ReadIndex(*input.files(), source, on_damage);
   } else {
-    stored_ = ReadHeader(source);
+    stored_ = ReadHeader(single_ = source, on_damage);
   }
   std::sort(stored_.begin(), stored_.end(),
             [](const Stored& a, const Stored& b) { return a.info.name < b.info.name; });
-  for (Stored& stored : stored_) tensors_.push_back(std::move(stored.info));
+  for (Stored& stored : stored_) {
+    if (!tensors_.empty() && tensors_.back().name == stored.info.name)
+      throw Damaged({path(), TensorPlace(stored.info.name), "the header has this name twice"});
+    tensors_.push_back(std::move(stored.info));
+  }
 }
 
 void Safetensors::ReadIndex(const FileSystem& files, const SourcePtr& index,
@@ -146,13 +150,14 @@ void Safetensors::ReadIndex(const FileSystem& files, const SourcePtr& index,
   std::map<std::string, std::set<std::string>> names_by_file;
   At(index->name(), "", [&] {
     CheckHeaderSize(index->size());
-    const Json parsed = ParseJsonObject(DecodeText(index->ReadAll()).view);
-    for (const auto& item : MemberOf(parsed, "weight_map").items()) {
-      const std::string file = TextOf(item.value(), item.key());
+    JsonDocument document;
+    const Json map = document.Parse(DecodeText(index->ReadAll()).view)["weight_map"];
+    RequireObject(map, "\"weight_map\"").ForEachMember([&](std::string_view name, Json place) {
+      const std::string file(TextOf(place, name));
       if (file != BaseName(file) || file == "..")
         throw Damaged({.cause = fmt::format("'{}' is no file beside it", file)});
-      names_by_file[file].insert(item.key());
-    }
+      names_by_file[file].emplace(name);
+    });
   });
   for (auto& listed : names_by_file) {
     const std::string path = JoinPath(ParentPath(index->name()), listed.first);
@@ -160,7 +165,7 @@ void Safetensors::ReadIndex(const FileSystem& files, const SourcePtr& index,
     Intact(
         [&] {
           if (!files.IsFile(path)) throw Damaged({.file = path, .cause = "the file is missing"});
-          for (Stored& stored : ReadHeader(files.Open(path))) {
+          for (Stored& stored : ReadHeader(shards_.Get(path), on_damage)) {
             if (names.erase(stored.info.name) == 1) {
               stored_.push_back(std::move(stored));
             } else {
@@ -175,66 +180,88 @@ void Safetensors::ReadIndex(const FileSystem& files, const SourcePtr& index,
   }
 }
 
-std::vector<Safetensors::Stored> Safetensors::ReadHeader(const SourcePtr& file) {
+std::vector<Safetensors::Stored> Safetensors::ReadHeader(const SourcePtr& file,
+                                                         const OnDamage& on_damage) {
   files_.push_back(file->name());
-  RefuseLfsPointer(file->Read(0, 64).view, file->name());
+  RefuseStandIn(file->Read(0, kKiB).view, file->name());
   const auto header_size = Load<uint64_t>(file->ReadExactly(0, 8).data());
+  JsonDocument document;
   const Json header = At(file->name(), "the header", [&] {
     if (Within(8, header_size, file->size())) CheckHeaderSize(header_size);
-    return ParseJsonObject(file->ReadExactly(8, header_size).view);
+    const Json whole = RequireObject(document.Parse(file->ReadExactly(8, header_size).view), "it");
+    if (const Json metadata = whole["__metadata__"]; !metadata.is_null()) {
+      RequireObject(metadata, "\"__metadata__\"").ForEachMember([&](auto key, Json value) {
+        metadata_[std::string(key)] = TextOf(value, key);
+      });
+    }
+    return whole;
   });
+
   std::vector<Stored> found;
-  for (const auto& item : header.items()) {
-    At(file->name(), TensorPlace(item.key()), [&] {
-      const Json& entry = item.value();
-      if (item.key() == "__metadata__") {
-        for (const auto& pair : entry.items())
-          metadata_[pair.key()] = TextOf(pair.value(), pair.key());
-        return;
-      }
-      TensorInfo info{item.key(), &FromSafetensorsName(TextOf(MemberOf(entry, "dtype"), "dtype")),
+  found.reserve(header.size());
+  header.ForEachMember([&](std::string_view name, Json entry) {
+    if (name == "__metadata__") return;
+    try {
+      TensorInfo info{std::string(name), &FromSafetensorsName(TextOf(entry["dtype"], "dtype")),
                       SizesOf(entry, "shape")};
       CheckShape(*info.dtype, info.shape);
       const Shape range = SizesOf(entry, "data_offsets");
-      if (range.size() != 2 || std::cmp_not_equal(range[1] - range[0], info.fixed_bytes())) {
+      const bool is_range = range.size() == 2 && range[0] <= range[1];
+      const uint64_t size = is_range ? range[1] - range[0] : 0;
+      const std::optional<uint64_t> bits = StoredBits(info);
+      if (!is_range || (bits && (*bits / 8 != size || *bits % 8 != 0))) {
         throw Damaged({.cause = fmt::format("data_offsets {} do not fit its shape {}",
                                             ShapeText(range), ShapeText(info.shape))});
       }
-      found.push_back({std::move(info), file, CheckedAdd(8 + header_size, range[0])});
-    });
-  }
-  // The data has no holes, which is also what gives away a name that the header repeats.
-  std::sort(found.begin(), found.end(), [](const Stored& a, const Stored& b) {
-    return a.offset != b.offset ? a.offset < b.offset : a.info.fixed_bytes() < b.info.fixed_bytes();
+      found.push_back(
+          {std::move(info), files_.size() - 1, CheckedAdd(8 + header_size, range[0]), size});
+    } catch (const Error& error) {
+      RethrowAt(error, file->name(), TensorPlace(name));
+    }
   });
+
+  std::ranges::sort(found, {}, [](const Stored& s) { return std::pair(s.offset, s.size); });
   uint64_t end = 8 + header_size;
   for (const Stored& stored : found) {
     if (stored.offset != end)
       throw Damaged({file->name(), TensorPlace(stored.info.name),
                      "its data does not start where the data before it ends"});
-    end += stored.info.fixed_bytes();
+    end += stored.size;
   }
   if (end != file->size()) {
-    size_problems_.push_back(
-        {.file = file->name(),
-         .cause = fmt::format("{}it has {}, and its header describes {}",
-                              end > file->size() ? "truncated: " : "",
-                              Counted(file->size(), "byte"), WithCommas(end))});
+    on_damage({.file = file->name(),
+               .cause = fmt::format("{}it has {}, and its header describes {}",
+                                    end > file->size() ? "truncated: " : "",
+                                    Counted(file->size(), "byte"), WithCommas(end)),
+               .way_out = end > file->size() ? "`tfdig repair` keeps the tensors that are whole"
+                                             : "copy it again, as binary"});
   }
+  for (Stored& stored : found) stored.is_misplaced = end < file->size();
   return found;
 }
 
-void Safetensors::CheckFiles(const OnDamage& on_damage) const {
-  for (const Problem& problem : size_problems_) on_damage(problem);
+void Safetensors::Check(const TensorInfo& tensor) const {
+  if (!IsForeign(*tensor.dtype)) return PiecedStore::Check(tensor);
+  if (!StoredBits(tensor)) {
+    throw Unsupported({path(), TensorPlace(tensor.name),
+                       fmt::format("its dtype '{}' is unknown, so its size cannot be checked",
+                                   tensor.dtype->name)});
+  }
+  CheckStructure(tensor);
 }
 
 PieceReaderPtr Safetensors::OpenPiece(size_t tensor, size_t /*piece*/) const {
   const Stored& stored = stored_[tensor];
-  if (!Within(stored.offset, tensors_[tensor].fixed_bytes(), stored.file->size())) {
-    throw Damaged({.file = stored.file->name(),
+  SourcePtr file = single_ ? single_ : shards_.Get(files_[stored.file]);
+  if (stored.is_misplaced) {
+    throw Damaged({.file = file->name(),
+                   .cause = "the file has extra bytes, which may have moved or changed its data"});
+  }
+  if (!Within(stored.offset, stored.size, file->size())) {
+    throw Damaged({.file = file->name(),
                    .cause = "its data goes past the end of the file, which is truncated"});
   }
-  return std::make_unique<PlainPiece>(stored.file, stored.offset);
+  return std::make_unique<PlainPiece>(std::move(file), stored.offset);
 }
 
 }  // namespace tfdig::checkpoint

@@ -7,6 +7,7 @@
 
 #include "tfdig/artifact/family.h"
 #include "tfdig/checkpoint/pieced_store.h"
+#include "tfdig/io/open_files.h"
 
 namespace tfdig::checkpoint {
 
@@ -16,6 +17,7 @@ constexpr std::string_view kSafetensorsIndexSuffix = ".index.json";
 // Such as "BF16". Empty if the format cannot hold the dtype.
 std::string_view SafetensorsName(const DType& dtype);
 
+bool StartsLikeSafetensors(std::string_view head);
 Match SniffSafetensors(Input& input, const Options& options);
 
 class Safetensors final : public PiecedStore {
@@ -23,26 +25,28 @@ class Safetensors final : public PiecedStore {
   // Reads the headers alone. After damage there it goes on with what it can still list.
   Safetensors(Input& input, const OnDamage& on_damage);
 
-  const std::map<std::string, std::string>& metadata() const { return metadata_; }
+  Metadata metadata() const override { return metadata_; }
   const std::vector<std::string>& files() const { return files_; }
-  // Reports files that are longer or shorter than their headers say.
-  void CheckFiles(const OnDamage& on_damage) const;
+  void Check(const TensorInfo& tensor) const override;
 
  private:
   struct Stored {
     TensorInfo info;
-    SourcePtr file;
+    size_t file;  // in files_
     uint64_t offset;
+    uint64_t size;
+    bool is_misplaced = false;  // by bytes that the header does not account for
   };
 
   void ReadIndex(const FileSystem& files, const SourcePtr& index, const OnDamage& on_damage);
-  std::vector<Stored> ReadHeader(const SourcePtr& file);
+  std::vector<Stored> ReadHeader(const SourcePtr& file, const OnDamage& on_damage);
   PieceReaderPtr OpenPiece(size_t tensor, size_t piece) const override;
 
   std::vector<Stored> stored_;
   std::vector<std::string> files_;
-  std::vector<Problem> size_problems_;
-  std::map<std::string, std::string> metadata_;
+  SourcePtr single_;  // null if there is an index
+  OpenFiles shards_;
+  Metadata metadata_;
 };
 
 }  // namespace tfdig::checkpoint

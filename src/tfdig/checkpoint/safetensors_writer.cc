@@ -48,6 +48,11 @@ std::string SafetensorsShardName(const std::string& stem, int index, int count) 
   return ShardName{stem, index, count, std::string(kSafetensorsExtension)}.ToString();
 }
 
+bool IsSafetensorsFile(const std::string& path) {
+  Input input(LocalFileSystem(), path);
+  return input.type() == PathType::kFile && StartsLikeSafetensors(input.head());
+}
+
 bool IsShardOf(std::string_view name, const std::string& stem) {
   const std::optional<ShardName> shard = ShardName::Parse(name);
   return shard && name == SafetensorsShardName(stem, shard->index, shard->count);
@@ -63,15 +68,24 @@ Paths WriteSafetensors(const TensorStore& store, const std::string& path,
   int count = 0;
   const std::vector<int> shards = AssignShards(sizes, options, count);
   Output output(path, options.output);
-  if (count == 1 && !path.ends_with(kSafetensorsIndexSuffix)) {
+  const bool is_single = count == 1 && !path.ends_with(kSafetensorsIndexSuffix);
+  const std::string single = WithoutSuffix(BaseName(path), kSafetensorsIndexSuffix);
+  const std::string stem = WithoutSuffix(single, kSafetensorsExtension);
+  // Loaders take a single file before an index, and some take every shard that they see.
+  output.Supersede([&](const std::string& name) {
+    const std::string file = JoinPath(ParentPath(path), name);
+    if (name == single) return name.ends_with(kSafetensorsExtension) || IsSafetensorsFile(file);
+    if (name != single + std::string(kSafetensorsIndexSuffix) && !IsShardOf(name, stem))
+      return false;
+    return !is_single || !output.IsInput(file);
+  });
+  if (is_single) {
     WriteOneSafetensors(store, tensors, options.metadata, output.File());
     output.Commit();
     return {path};
   }
 
   output.ReplaceAsSet();
-  const std::string single = WithoutSuffix(BaseName(path), kSafetensorsIndexSuffix);
-  const std::string stem = WithoutSuffix(single, kSafetensorsExtension);
   std::vector<std::string> names;
   std::vector<FileSink*> files;
   for (int shard = 0; shard < count; ++shard) {
@@ -81,12 +95,6 @@ Paths WriteSafetensors(const TensorStore& store, const std::string& path,
   }
   names.push_back(single + std::string(kSafetensorsIndexSuffix));
   FileSink& index = output.Sibling(names.back());
-  // Loaders take a single file before an index, and some take every shard that they see.
-  for (const std::string& name : LocalFileSystem()->List(ParentPath(path))) {
-    if (name == single ||
-        (IsShardOf(name, stem) && std::count(names.begin(), names.end(), name) == 0))
-      output.RemoveSibling(name);
-  }
 
   std::vector<Tensors> parts(count);
   Value::Members weight_map;

@@ -10,6 +10,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/io/crc.h"
 #include "tfdig/io/file_system.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/io/snappy_block.h"
 
 namespace tfdig::checkpoint {
@@ -58,16 +59,7 @@ Bytes Expand(const Bytes& stored, char type) {
   throw BadTable(fmt::format("its compression type {} is unknown", static_cast<int>(type)));
 }
 
-std::string WayOutOfBadTable(const Source& source) {
-  const Bytes head = source.Read(0, kChunkSize);
-  const auto line_ends = std::count(head.view.begin(), head.view.end(), '\n');
-  bool all_crlf = line_ends > 0 && !head.view.starts_with('\n');
-  for (size_t at = 1; all_crlf && at < head.size(); ++at)
-    all_crlf = head.view[at] != '\n' || head.view[at - 1] == '\r';
-  return all_crlf ? "every LF in it follows a CR, so it was probably copied as text with CRLF line "
-                    "ends: copy it again as binary"
-                  : "`tfdig repair` keeps what is intact";
-}
+constexpr const char* kWayOutOfBadTable = "`tfdig repair` keeps what is intact";
 
 // The size of the block that starts `bytes`, found by trying each place for its checksum.
 std::optional<size_t> SizeByChecksum(std::string_view bytes) {
@@ -127,10 +119,10 @@ TableReader::TableReader(SourcePtr source) : source_(std::move(source)) {
     throw Damaged({.file = name(),
                    .cause = "it is empty",
                    .way_out = "the save or the copy was probably interrupted"});
-  if (!EndsLikeTable(*source_)) RefuseLfsPointer(source_->Read(0, 64).view, name());
+  if (!EndsLikeTable(*source_)) RefuseStandIn(source_->Read(0, 64).view, name());
   Intact([&] { ReadBlockList(); },
          [&](const Problem& problem) {
-           throw Damaged({name(), problem.place, problem.cause, WayOutOfBadTable(*source_)});
+           throw Damaged({name(), problem.place, problem.cause, kWayOutOfBadTable});
          });
 }
 
@@ -189,7 +181,7 @@ void TableReader::ReadBlock(size_t index, const OnRow& on_row) const {
              place += fmt::format(", with names after '{}'", blocks_[index - 1].bound);
            if (index + 1 < blocks_.size() && is_name(blocks_[index].bound))
              place += fmt::format(", up to '{}'", blocks_[index].bound);
-           throw Damaged({name(), place, problem.cause, WayOutOfBadTable(*source_)});
+           throw Damaged({name(), place, problem.cause, kWayOutOfBadTable});
          });
 }
 

@@ -71,7 +71,7 @@ class V1Checkpoint final : public Checkpoint {
   // Opening has seen them all, since each file lists its own tensors.
   void CheckFiles(const OnDamage& /*on_damage*/) const override {}
 
-  std::vector<std::string> Files() const override {
+  std::vector<std::string> CheckpointFiles() const override {
     std::vector<std::string> paths;
     paths.reserve(files_.size());
     for (const auto& file : files_) paths.push_back(file->source().name());

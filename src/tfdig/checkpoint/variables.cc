@@ -4,6 +4,7 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/checkpoint/slices.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/messages/saved_model.pb.h"
 #include "tfdig/messages/variable.pb.h"
 #include "tfdig/proto/encoding.h"
@@ -20,7 +21,7 @@ Table ListVariables(const FileSystem& files, const std::string& prefix,
          .way_out = "only TensorFlow 1's Saver writes one; `ls` without the flag needs none"});
   }
   const Bytes bytes = files.Open(path)->ReadAll();
-  RefuseLfsPointer(bytes.view, path);
+  RefuseStandIn(bytes.view, path);
   tensorflow::MetaGraphDef meta;
   std::vector<std::string> skipped;
   ParseMessage(bytes, DetectEncoding(bytes.view), meta, path, &skipped);

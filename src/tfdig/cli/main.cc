@@ -9,9 +9,9 @@
 #include "arguments.h"
 #include "help.h"
 #include "reference.h"
-#include "signals.h"
 #include "status_line.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/termination.h"
 #include "tfdig/render/terminal.h"
 #include "tfdig/verbs/invocation.h"
 #include "tfdig/verbs/registry.h"
@@ -132,6 +132,8 @@ int RunAndReport(Words words) {
 
 int main(int argc, char** argv) {
   tfdig::cli::RaiseOpenFileLimit();
-  tfdig::cli::HandleSignals();
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const tfdig::CleanTermination termination({SIGINT, SIGTERM, SIGHUP, SIGBUS});
   return tfdig::cli::RunAndReport({argv + 1, argv + argc});
 }

@@ -65,7 +65,8 @@ ArrowType TypeOf(const Field& field) {
   if (field.layout == Layout::kSparse) {
     for (const Field& part : SparseParts(field)) type.children.push_back(TypeOf(part));
   } else {
-    type.format = ArrowFormat(ArrowStorage(*field.dtype));
+    const bool is_text = field.source_type == SourceType::kText;
+    type.format = is_text ? "u" : ArrowFormat(ArrowStorage(*field.dtype));
     if (field.dtype->type_class == TypeClass::kComplex) type = ListOf(std::move(type), 2);
     const Shape levels = ArrowLevels(field);
     for (size_t i = levels.size(); i-- > 0;) type = ListOf(std::move(type), levels[i]);

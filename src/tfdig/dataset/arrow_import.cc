@@ -3,6 +3,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/arrow.h"
+#include "tfdig/dataset/arrow_metadata.h"
 #include "tfdig/dataset/arrow_node.h"
 #include "tfdig/tensor/numbers.h"
 
@@ -22,9 +23,11 @@ struct Owned : Struct {
   }
 };
 
-std::string_view MetadataOf(const ArrowNode& node, std::string_view key) {
-  const auto found = node.metadata.find(key);
-  return found == node.metadata.end() ? std::string_view() : found->second;
+// The innermost list of a column may stand for a tensor.
+std::optional<ArrowTensorType> TensorTypeOf(const ArrowNode& column) {
+  const ArrowNode* at = &column;
+  while (at->is_list() && at->children[0].is_list()) at = at->children.data();
+  return ArrowTensorType::Of(*at);
 }
 
 // The lists of a column as a shape, and the node of its values.
@@ -38,7 +41,7 @@ const ArrowNode& Unnest(const ArrowNode& node, Shape& shape) {
 
 // The dtype that the metadata names, if the values are still stored as that dtype's would be.
 const DType* TrueDType(const ArrowNode& column, const DType* stored, Shape& shape) {
-  const DType* named = FindDType(MetadataOf(column, kDTypeKey));
+  const DType* named = FindDType(column.Metadata(kDTypeKey));
   if (!named || &ArrowStorage(*named) != stored) return stored;
   if (named->type_class != TypeClass::kComplex) return named;
   if (shape.empty() || shape.back() != 2) return stored;
@@ -48,18 +51,18 @@ const DType* TrueDType(const ArrowNode& column, const DType* stored, Shape& shap
 
 // Lists within lists may differ in length, unless the metadata says otherwise.
 void SetRaggedness(const ArrowNode& column, const Shape& shape, Field& field) {
-  const std::string_view layout = MetadataOf(column, kLayoutKey);
+  const std::string_view layout = column.Metadata(kLayoutKey);
   if (layout == "dense" || shape.empty()) return;
   for (size_t i = 1; i < shape.size(); ++i) {
     if (shape[i] < 0) field.ragged_rank = i;
   }
-  const int64_t named = ParseInt(MetadataOf(column, kRaggedRankKey)).value_or(-1);
+  const int64_t named = ParseInt(column.Metadata(kRaggedRankKey)).value_or(-1);
   if (named >= 0 && named < std::ssize(shape)) field.ragged_rank = named;
   if (field.ragged_rank > 0 || layout == "ragged") field.layout = Layout::kRagged;
   if (field.ragged_rank == 1 && shape.size() == 2 && layout == "feature_list") {
     field.role = Role::kFeatureList;
   }
-  if (MetadataOf(column, kSplitsKey) == "int32") field.splits_dtype = &DTypeOf("int32");
+  if (column.Metadata(kSplitsKey) == "int32") field.splits_dtype = &DTypeOf("int32");
 }
 
 // The dtype is null if the column is no tensor.
@@ -68,6 +71,8 @@ Field DenseField(const ArrowNode& column, const ArrowNode& lists) {
   const ArrowNode& leaf = Unnest(lists, shape);
   Field field{.dtype = TrueDType(column, leaf.dtype, shape), .nullable = true};
   if (lists.kind == ArrowNode::Kind::kNull) shape = {-1};
+  if (leaf.is_text()) field.source_type = SourceType::kText;
+  if (leaf.kind == ArrowNode::Kind::kNull) field.source_type = SourceType::kUnknown;
   SetRaggedness(column, shape, field);
   std::fill_n(shape.begin() + (shape.empty() ? 0 : 1), field.ragged_rank, -1);
   field.shape = std::move(shape);
@@ -89,7 +94,7 @@ std::optional<Field> SparseField(const ArrowNode& column) {
   field.shape.reset();
   if (!column.metadata.contains(kShapeKey)) return field;
   field.shape.emplace();
-  for (const std::string_view size : Split(MetadataOf(column, kShapeKey), ',')) {
+  for (const std::string_view size : Split(column.Metadata(kShapeKey), ',')) {
     if (!size.empty()) field.shape->push_back(ParseInt(size).value_or(-1));
   }
   return field;
@@ -105,7 +110,8 @@ class ArrowImporter {
     root_.emplace(schema);
     if (root_->kind != ArrowNode::Kind::kStruct) throw Usage("the Arrow stream is not of rows");
     AddColumns(*root_, "", {}, selection);
-    element_.resize(columns_.size());
+    AddRange(selection);
+    element_.resize(schema_.fields.size());
   }
 
   const Schema& schema() const { return schema_; }
@@ -116,6 +122,7 @@ class ArrowImporter {
     while (row_ >= batch_.length) {
       batch_.Reset();
       Check(stream_.get_next(&stream_, &batch_));
+      if (!batch_.release && range_ && count_ != range_->size) RefuseStaleRange();
       if (!batch_.release) return nullptr;
       root_->Bind(batch_);
       row_ = 0;
@@ -127,6 +134,13 @@ class ArrowImporter {
         RethrowAt(error, "", fmt::format("'{}'", schema_.fields[i].name));
       }
     }
+    if (range_) {
+      if (count_ >= range_->size) RefuseStaleRange();
+      AppendFixed(builder_.Start(schema_.fields.back(), element_.back()),
+                  range_->start + count_ * range_->step);
+      builder_.Finish();
+    }
+    ++count_;
     ++row_;
     return &element_;
   }
@@ -134,6 +148,26 @@ class ArrowImporter {
  private:
   // From the root, through any structs, to the column's own node.
   using Path = std::vector<const ArrowNode*>;
+
+  struct ArrowColumn {
+    Path path;
+    std::optional<ArrowTensorType> tensor_type;
+    Field stored;  // with such a tensor still flat
+  };
+
+  void AddRange(const Selection& selection) {
+    range_ = FindPandasRange(*root_);
+    if (range_ && (!selection.Keeps(range_->name) || schema_.Find(range_->name) != kNoField))
+      range_.reset();
+    if (range_) schema_.fields.push_back({range_->name, &DTypeOf("int64"), Shape()});
+  }
+
+  [[noreturn]] void RefuseStaleRange() const {
+    throw Unsupported(
+        {.cause = fmt::format("the pandas index '{}' is of {}, which is not how many there are",
+                              range_->name, Counted(range_->size, "row")),
+         .way_out = "call reset_index() before the rows are cut, or leave it out with --exclude"});
+  }
 
   void Check(int status) {
     if (status == 0) return;
@@ -152,7 +186,12 @@ class ArrowImporter {
       } else if (selection.Keeps(name)) {
         Field& field = schema_.fields.emplace_back(sparse ? *sparse : DenseField(node, node));
         field.name = name;
-        columns_.emplace_back(path).push_back(&node);
+        ArrowColumn& column = columns_.emplace_back(ArrowColumn{path, TensorTypeOf(node), field});
+        column.path.push_back(&node);
+        if (column.tensor_type && field.shape) {
+          field.shape->pop_back();
+          std::ranges::copy(column.tensor_type->shape(), std::back_inserter(*field.shape));
+        }
         Shape unused;
         if (field.dtype) continue;
         unfit_.push_back(fmt::format("'{}' (Arrow format {})", name, Unnest(node, unused).format));
@@ -162,14 +201,18 @@ class ArrowImporter {
 
   void ReadColumn(size_t i) {
     int64_t position = row_;
-    for (const ArrowNode* node : columns_[i]) {
+    for (const ArrowNode* node : columns_[i].path) {
       element_[i].present = !node->IsNull(position);
       if (!element_[i].present) return;
       if (node->kind == ArrowNode::Kind::kStruct) position += node->array->offset;
     }
-    const ArrowNode& node = *columns_[i].back();
-    const Field& field = schema_.fields[i];
-    if (field.layout != Layout::kSparse) return ReadCell(node, position, field, element_[i]);
+    const ArrowNode& node = *columns_[i].path.back();
+    const Field& field = columns_[i].stored;
+    if (field.layout != Layout::kSparse) {
+      ReadCell(node, position, field, element_[i]);
+      if (const auto& type = columns_[i].tensor_type) type->Unflatten(element_[i].tensors.back());
+      return;
+    }
     const std::array<Field, 3> fields = SparseParts(field);
     std::array<Cell, 3> parts;
     for (size_t k = 0; k < parts.size(); ++k) {
@@ -209,7 +252,9 @@ class ArrowImporter {
   std::optional<ArrowNode> root_;
   Schema schema_;
   std::vector<std::string> unfit_;
-  std::vector<Path> columns_;
+  std::vector<ArrowColumn> columns_;
+  std::optional<PandasRange> range_;  // the last field, if set
+  int64_t count_ = 0;
   std::atomic<bool> is_claimed_ = false;
   int64_t row_ = 0;
   CellBuilder builder_;

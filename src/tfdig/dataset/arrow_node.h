@@ -29,6 +29,16 @@ struct ArrowNode {
 
   void Bind(const ArrowArray& bound);
   bool is_list() const { return kind == Kind::kList || kind == Kind::kFixedList; }
+  bool is_text() const {
+    return kind == Kind::kDictionary ? children[0].is_text()
+                                     : format == "u" || format == "U" || format == "vu";
+  }
+  // Empty if it has no such key.
+  std::string_view Metadata(std::string_view key) const {
+    const auto found = metadata.find(key);
+    return found == metadata.end() ? std::string_view() : found->second;
+  }
+
   // Positions do not count the array's own offset.
   bool IsNull(int64_t position) const;
   // The positions in its child of the items of a list, or in its data of the bytes of a string.

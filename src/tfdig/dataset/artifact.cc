@@ -113,6 +113,11 @@ Findings DatasetArtifact::Repair(const std::string& destination) {
   Output output(destination, context().output_options());
   Findings advice;
   const uint64_t kept = WriteLikeSource(output, options, advice);
+  if (kept == 0 && log.count() > 0) {
+    Problem first = log.first();
+    first.way_out = "no row is intact, so nothing was written";
+    throw Damaged(std::move(first));
+  }
   output.Commit();
   Findings findings{Value::Object({{"kept", kept}})};
   log.AddTo(findings, "lost");

@@ -78,7 +78,7 @@ void AddExamples(const RecordDataset& dataset, RowSpan& rows, Draft& draft) {
   std::vector<size_t> selected(whole.fields.size(), kNoField);
   for (size_t i = 0; i < draft.sources.size(); ++i) selected[draft.sources[i]] = i;
   ExampleParser parser;
-  FeatureColumns columns(whole, parser);
+  FeatureColumns columns(dataset, parser);
   FeatureBlock block(draft);
   Cell steps;
   const auto add_lists = [&] {

@@ -4,6 +4,7 @@
 #include "tfdig/dataset/artifact.h"
 #include "tfdig/dataset/print.h"
 #include "tfdig/dataset/records.h"
+#include "tfdig/dataset/values.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -40,16 +41,23 @@ class ComparedRows {
   uint64_t count_ = 0;
 };
 
-EncoderFactory CellPacker(const Dataset& dataset, const Schema& common) {
-  return [&dataset, positions = dataset.schema().PositionsOf(common)]() -> RowEncoder {
-    return [&, decoder = std::shared_ptr(dataset.NewDecoder())](const Row& row, std::string& out) {
-      const Element& element = decoder->Decode(row);
+// JSON has no float32, so beside such a column its numbers count as float32 where they spell one.
+EncoderFactory CellPacker(const Dataset& dataset, const Dataset& other, const Schema& common) {
+  const std::vector<size_t> ours = dataset.schema().PositionsOf(common);
+  const std::vector<size_t> theirs = other.schema().PositionsOf(common);
+  std::vector<bool> narrows;
+  for (size_t i = 0; i < ours.size(); ++i) {
+    narrows.push_back(dataset.schema().fields[ours[i]].source_type == SourceType::kDigits &&
+                      other.schema().fields[theirs[i]].dtype == &DTypeOf("float32"));
+  }
+  return [picker = ColumnPicker(dataset, ours), narrows]() -> RowEncoder {
+    return [&narrows, reader = ColumnPicker::Reader(picker)](const Row& row,
+                                                             std::string& out) mutable {
       // Only what is present, after its number: there may be far more columns than a row has.
-      for (uint32_t column = 0; column < positions.size(); ++column) {
-        if (!element[positions[column]].present) continue;
-        AppendFixed(out, column);
-        PackCell(out, element[positions[column]]);
-      }
+      reader.ForEachCell(row, [&](size_t column, const Cell& cell) {
+        AppendFixed(out, static_cast<uint32_t>(column));
+        narrows[column] ? PackCell(out, AsFloat32IfSpelled(cell)) : PackCell(out, cell);
+      });
     };
   };
 }
@@ -93,7 +101,11 @@ std::vector<Difference> ContrastElements(std::string_view a, std::string_view b,
                                          const Schema& common) {
   std::vector<Difference> found;
   std::array<Cell, 2> cells;
-  for (uint32_t column = 0; column < common.fields.size(); ++column) {
+  const auto next_column = [](std::string_view packed) {
+    return packed.empty() ? UINT32_MAX : Load<uint32_t>(packed.data());
+  };
+  while (!a.empty() || !b.empty()) {
+    const uint32_t column = std::min(next_column(a), next_column(b));
     const auto unpack = [column](std::string_view& packed, Cell& cell) {
       cell.present = !packed.empty() && Load<uint32_t>(packed.data()) == column;
       if (!cell.present) return;
@@ -228,8 +240,8 @@ Findings CompareDatasets(Artifact& first, Artifact& second, Context& context) {
   const ColumnMatch match = MatchColumns(*a, *b, selection);
   const auto contrast = [&](auto x, auto y) { return ContrastElements(x, y, match.common); };
   return PresentComparison(
-      CompareRows({*a, CellPacker(*a, match.common), range},
-                  {*b, CellPacker(*b, match.common), range}, options, contrast),
+      CompareRows({*a, CellPacker(*a, *b, match.common), range},
+                  {*b, CellPacker(*b, *a, match.common), range}, options, contrast),
       match, {a->path(), b->path()}, "element");
 }
 

@@ -1,5 +1,7 @@
 #include "tfdig/dataset/dataset.h"
 
+#include <algorithm>
+
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
 
@@ -122,6 +124,27 @@ void Dataset::Survey(const ChunkTask& task, const OnDamage& on_damage) const {
   Pass(Rows(), task, on_damage).RunToEnd();
 }
 
+ColumnPicker::ColumnPicker(const Dataset& dataset, std::vector<size_t> columns)
+    : dataset_(dataset), columns_(std::move(columns)) {
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (columns_[i] == kNoField) continue;
+    if (columns_[i] >= picked_as_.size()) picked_as_.resize(columns_[i] + 1, kNoField);
+    picked_as_[columns_[i]] = i;
+  }
+}
+
+const std::vector<size_t>& ColumnPicker::Reader::Present(const Element& element) {
+  present_.clear();
+  const auto add = [&](size_t column) {
+    const size_t i = column < picker_.picked_as_.size() ? picker_.picked_as_[column] : kNoField;
+    if (i != kNoField && element[column].present) present_.push_back(i);
+  };
+  const std::vector<size_t>* filled = decoder_->filled();
+  for (const size_t column : filled != nullptr ? *filled : picker_.columns_) add(column);
+  if (!std::ranges::is_sorted(present_)) std::ranges::sort(present_);
+  return present_;
+}
+
 uint64_t CountIntact(const Dataset& dataset, const OnDamage& on_damage) {
   dataset.NewChecker();  // whatever it must find out first is not found within a task
   uint64_t total = 0;
@@ -172,7 +195,11 @@ ChunkTask Observer(std::function<std::unique_ptr<Decoder>()> new_decoder,
     std::vector<Observed> seen(columns.size());
     rows.ForEach([&](const Row& row) {
       const Element& element = decoder->Decode(row);
-      for (size_t i = 0; i < seen.size(); ++i) seen[i].Add(element[i]);
+      if (const std::vector<size_t>* filled = decoder->filled()) {
+        for (const size_t i : *filled) seen[i].Add(element[i]);
+      } else {
+        for (size_t i = 0; i < seen.size(); ++i) seen[i].Add(element[i]);
+      }
     });
     return [&columns, seen = std::move(seen)] {
       for (size_t i = 0; i < seen.size(); ++i) columns[i].Merge(seen[i]);

@@ -29,6 +29,8 @@ class Decoder {
   virtual ~Decoder() = default;
   // A cell for each field of the dataset. It lasts until the next call, and borrows from the row.
   virtual const Element& Decode(const Row& row) = 0;
+  // The only columns that may be present in the last element. Null if any may be.
+  virtual const std::vector<size_t>* filled() const { return nullptr; }
 };
 
 // What the values of one column have been.
@@ -84,6 +86,39 @@ class Dataset {
   mutable std::optional<Schema> schema_;
 };
 using DatasetPtr = std::shared_ptr<const Dataset>;
+
+// Some columns of a dataset, in an order of the caller's. Thread-safe.
+class ColumnPicker {
+ public:
+  // Visits the present cells of a row, by their position among the picked, in time that does not
+  // grow with the absent ones. Not thread-safe.
+  class Reader {
+   public:
+    explicit Reader(const ColumnPicker& picker)
+        : picker_(picker), decoder_(picker.dataset_.NewDecoder()) {}
+
+    template <typename Visit>
+    void ForEachCell(const Row& row, const Visit& visit) {
+      const Element& element = decoder_->Decode(row);
+      for (const size_t i : Present(element)) visit(i, element[picker_.columns_[i]]);
+    }
+
+   private:
+    const std::vector<size_t>& Present(const Element& element);
+
+    const ColumnPicker& picker_;
+    std::shared_ptr<Decoder> decoder_;
+    std::vector<size_t> present_;
+  };
+
+  // `columns` are positions in the dataset, or kNoField.
+  ColumnPicker(const Dataset& dataset, std::vector<size_t> columns);
+
+ private:
+  const Dataset& dataset_;
+  std::vector<size_t> columns_;
+  std::vector<size_t> picked_as_;  // by position in the dataset
+};
 
 // Checks every row, and returns how many are intact.
 uint64_t CountIntact(const Dataset& dataset, const OnDamage& on_damage);

@@ -58,6 +58,25 @@ struct Cell {
 
 using Element = std::vector<Cell>;
 
+// An element of which a row may fill a few cells among many thousands.
+class SparseElement {
+ public:
+  explicit SparseElement(size_t columns) : cells_(columns, Cell{.present = false}) {}
+
+  void Clear() {
+    for (const size_t column : filled_) cells_[column].present = false;
+    filled_.clear();
+  }
+  Cell& Fill(size_t column) { return cells_[filled_.emplace_back(column)]; }
+
+  const Element& cells() const { return cells_; }
+  const std::vector<size_t>& filled() const { return filled_; }
+
+ private:
+  Element cells_;
+  std::vector<size_t> filled_;
+};
+
 // Throws damage unless the tensors of a sparse or ragged cell agree with each other.
 void CheckParts(const Cell& cell);
 // Throws damage unless a present cell is of the field's type.

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <set>
 
+#include "tfdig/base/pattern.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/artifact.h"
+#include "tfdig/dataset/file_names.h"
 #include "tfdig/dataset/records.h"
 #include "tfdig/dataset/values.h"
 
@@ -32,6 +34,19 @@ EncoderFactory StringsOf(const Dataset& dataset, const std::string& name) {
       if (cell.present) out += cell.values().data();
     };
   };
+}
+
+Output::IsEarlier IndexOfSameSet(const RecordDataset& dataset) {
+  std::set<std::string> sets;
+  for (const auto& member : dataset.members()) sets.insert(SetName(BaseName(member.file->path)));
+  return [sets](const std::string& name) {
+    return name.ends_with(".idx") && sets.contains(SetName(WithoutSuffix(name, ".idx")));
+  };
+}
+
+bool IsExtractedFile(const std::string& name) {
+  static const Pattern numbered(R"(^\d{8,}(-\d+)?\.\w+$)", "");
+  return numbered.Matches(name) && IsKnownExtension(name.substr(name.find('.') + 1));
 }
 
 uint64_t WriteIndex(const RecordDataset& dataset, const DataFile& file, Sink& out) {
@@ -68,7 +83,7 @@ Findings RunIndex(Call& call) {
   const auto& members = records->members();
   const bool is_set = members.size() != 1 || members[0].file->path != dataset->path();
   if (is_set && destination == "-") throw Usage("the indexes of a set need a folder");
-  if (is_set) output.MakeFolder();
+  if (is_set) output.MakeFolder(IndexOfSameSet(*records));
   uint64_t count = is_set ? 0 : WriteIndex(*records, *members[0].file, output.Stream());
   std::set<std::string> names;
   for (size_t i = 0; is_set && i < members.size(); ++i) {
@@ -91,7 +106,7 @@ Findings RunExtract(Call& call) {
   if (folder == "-")
     throw Usage("`extract` writes a folder", "`cat --raw` writes to standard output");
   Output output(folder, call.context().output_options());
-  output.MakeFolder();
+  output.MakeFolder(IsExtractedFile);
   RowRange range = RangeOf(call.context().options);
   uint64_t row = range.skip;
   uint64_t files = 0;

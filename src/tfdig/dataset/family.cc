@@ -11,6 +11,9 @@ constexpr Flag kCompressionFlag{"compression", "none|gzip|zlib|snappy", "convert
                                 "how to compress (default: none, or gzip for a name in .gz)"};
 constexpr Flag kShardsFlag{"shards", "N", "convert", "how many shards to write"};
 
+constexpr Flag kCastFlag{"cast", "float32", "convert",
+                         "round to an Example's float32 even where a whole number changes"};
+
 // Those of every dataset.
 std::vector<Flag> ReadingFlags() {
   return {
@@ -40,9 +43,7 @@ std::vector<Kind> DatasetKinds() {
       {"type", "NAME", "cat convert", "the message that each record is, with --descriptors"},
       recompress};
   const auto open_lines = [](Input& input, Context& context) -> ArtifactPtr {
-    const bool uses_values = context.verb != "verify" && context.verb != "repair";
-    return std::make_unique<DatasetArtifact>(
-        "jsonl", OpenJsonLines(input, uses_values ? context.note : nullptr), context);
+    return std::make_unique<DatasetArtifact>("jsonl", OpenJsonLines(input), context);
   };
   return {{"snapshot", SniffSnapshot, OpenSnapshotArtifact, ReadingFlags() + snapshot_flags},
           {"tfrecord", SniffRecords, OpenRecordArtifact, ReadingFlags() + record_flags},
@@ -54,6 +55,7 @@ using Writer = uint64_t (*)(Datasets, Output&, const WriteOptions&);
 template <Writer kWrite>
 Findings ConvertWith(Sources sources, const std::string& destination, Context& context) {
   WriteOptions options = WriteOptionsOf(context);
+  options.casts_to_float32 = context.options.Choice("cast", {"float32"}).has_value();
   if (options.record_schema && kWrite != WriteJsonLines) {
     throw Usage("--descriptors applies only when converting to jsonl");
   }
@@ -79,10 +81,6 @@ Findings ConvertWith(Sources sources, const std::string& destination, Context& c
   if (kWrite != WriteSnapshot) return findings;
   findings.data.Set("load", LoadingCall(destination, options));
   findings.Say("Load it with " + LoadingCall(destination, options));
-  if (shards > 1 && options.snapshot_version == 2) {
-    findings.Say(
-        fmt::format("TensorFlow keeps the order only on a machine of {} cores or more.", shards));
-  }
   return findings;
 }
 
@@ -98,7 +96,7 @@ std::vector<Target> DatasetTargets() {
        {".tfrecord", ".tfrecords", ".tfrec", ".tfrecord.gz", ".tfrecords.gz", ".tfrec.gz"},
        HoldsDataset,
        ConvertWith<WriteTfRecord>,
-       RowFlags() + std::vector{kCompressionFlag, kShardsFlag},
+       RowFlags() + std::vector{kCompressionFlag, kShardsFlag, kCastFlag},
        true},
       {"jsonl",
        {".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/io/record.h"
 
 namespace tfdig::dataset {
@@ -56,6 +57,16 @@ void Compact(Chunk& chunk) {
   chunk.Adopt(std::move(copy));
 }
 
+void RefuseUnreadable(std::string_view head, const DataFile& file) {
+  RefuseStandIn(head, file.path);
+  if (std::optional<Problem> codec = FindForeignCodec(head)) {
+    codec->file = file.path;
+    throw Unsupported(std::move(*codec));
+  }
+  if (head.empty() && file.is_deflated)
+    throw Damaged({file.path, "", "truncated: it is empty, and a compressed file never is"});
+}
+
 class MemberReader final : public RowReader {
  public:
   struct Plan {
@@ -97,8 +108,9 @@ class MemberReader final : public RowReader {
     Compression compression = Compression::kNone;
     if (is_whole()) {
       const Bytes head = ReadHead(*set.files, file);
-      RefuseLfsPointer(head.view, file.path);
-      compression = Identify(head.view).compression;
+      const Identity identity = Identify(head.view);
+      if (!identity.framing) RefuseUnreadable(head.view, file);
+      compression = identity.compression;
     }
     StreamPtr stream = file.open_pipe ? file.open_pipe()
                                       : std::make_unique<FilePieces>(

@@ -19,6 +19,7 @@ struct DataFile {
   std::optional<uint64_t> count;  // of its rows, if that is recorded
   // Gives the content of a pipe from its start. Null for a file.
   std::function<StreamPtr()> open_pipe;
+  bool is_deflated = false;  // by its name or its siblings, and so cannot be empty
 };
 
 // Of an input that has content. A pipe is copied to a scratch file, unless it `reads_once`.

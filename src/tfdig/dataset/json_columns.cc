@@ -3,7 +3,7 @@
 #include <google/protobuf/stubs/strutil.h>
 
 #include <algorithm>
-#include <charconv>
+#include <bit>
 #include <cmath>
 
 #include "tfdig/base/errors.h"
@@ -23,108 +23,105 @@ enum Seen : unsigned {
   kSeenOther = 32,       // a null or an object within a list
   kSeenHugeInteger = 64,
   kSeenNegative = 128,
-  kSeenNarrowed = 256,
+  kSeenInexactInteger = 256,  // that float64 cannot hold
   kSeenSparse = 512,
   kSeenDense = 1024,
+  kSeenBytes = 2048,
+  kSeenEndlessInteger = 4096,  // beyond 64 bits
 };
 
-bool HasJustKeys(const Value& value, std::initializer_list<std::string_view> keys) {
-  const auto* members = value.get_if<Value::Members>();
-  return members && members->size() == keys.size() &&
-         std::ranges::none_of(keys, [&](std::string_view key) { return value[key].is_null(); });
+constexpr unsigned kTypes = kSeenBool | kSeenInteger | kSeenFloat | kSeenString | kSeenNumberWord |
+                            kSeenOther | kSeenEndlessInteger;
+
+bool IsBase64(Json value) {
+  return value.is_object() && value.size() == 1 && value["base64"].text();
 }
 
-bool IsBase64(const Value& value) {
-  return HasJustKeys(value, {"base64"}) && value["base64"].get_if<std::string>();
+bool IsSparse(Json value) {
+  return value.is_object() && value.size() == 3 && value["indices"].is_array() &&
+         value["values"].is_array() && value["dense_shape"].is_array();
 }
 
-bool IsSparse(const Value& value) {
-  return HasJustKeys(value, {"indices", "values", "dense_shape"}) &&
-         std::ranges::all_of(*value.get_if<Value::Members>(), [](const Value::Member& member) {
-           return member.second.get_if<Value::Array>() != nullptr;
-         });
-}
-
-std::optional<float> NumberWord(std::string_view text) {
-  if (text == "NaN") return NAN;
-  if (text == "Infinity") return INFINITY;
-  if (text == "-Infinity") return -INFINITY;
+// tfdig escapes text that spells one of these.
+std::optional<double> NumberWord(Json value) {
+  if (value.type() != Json::Type::kString) return std::nullopt;
+  if (value.text() == "NaN") return NAN;
+  if (value.text() == "Infinity") return INFINITY;
+  if (value.text() == "-Infinity") return -INFINITY;
   return std::nullopt;
 }
 
-// The digits of a float32 read back as another double, but nothing is lost.
-bool LosesDigits(double number) {
-  const auto narrow = static_cast<float>(number);
-  if (narrow == number) return false;
-  std::array<char, 32> digits{};
-  const char* end = std::to_chars(digits.begin(), digits.end(), narrow).ptr;
-  double again = 0;
-  std::from_chars(digits.begin(), end, again);
-  return again != number;
+bool Float64Holds(uint64_t magnitude) {
+  return magnitude == 0 || std::bit_width(magnitude) - std::countr_zero(magnitude) <= 53;
 }
 
-void AddCells(const Value& value, const std::string& name, Role role,
-              std::vector<JsonCell>& cells) {
-  const auto* members = value.get_if<Value::Members>();
-  if (!members || IsBase64(value) || IsSparse(value)) return cells.push_back({name, &value, role});
-  for (const auto& [key, member] : *members)
+// A step that has no kind is printed as null.
+bool IsEmptyStep(Json value, Role role, size_t depth) {
+  return role == Role::kFeatureList && depth == 1 && value.is_null();
+}
+
+void AddCells(Json value, std::string name, Role role, std::vector<JsonCell>& cells) {
+  if (!value.is_object() || IsBase64(value) || IsSparse(value)) {
+    return cells.push_back({std::move(name), value, role});
+  }
+  value.ForEachMember([&](std::string_view key, Json member) {
     AddCells(member, std::string(name).append("/").append(key), role, cells);
+  });
 }
 
-void AppendJsonLeaf(const Value& value, const DType& dtype, std::string& out) {
-  const auto* text = value.get_if<std::string>();
-  const auto* integer = value.get_if<int64_t>();
-  const auto* huge = value.get_if<uint64_t>();
-  const auto* truth = value.get_if<bool>();
+void AppendJsonLeaf(Json value, const DType& dtype, std::string& out) {
   const bool is_integer_type =
       dtype.type_class == TypeClass::kSigned || dtype.type_class == TypeClass::kUnsigned;
-  std::string decoded;
-  if (dtype.type_class == TypeClass::kString && text) {
-    AppendCanonicalString(out, *text);
-  } else if (dtype.type_class == TypeClass::kString && IsBase64(value)) {
-    if (!google::protobuf::Base64Unescape(*value["base64"].get_if<std::string>(), &decoded)) {
-      throw Damaged({.cause = "a value is not valid base64"});
-    }
-    AppendCanonicalString(out, decoded);
-  } else if (dtype.type_class == TypeClass::kBool && truth) {
-    out += static_cast<char>(*truth);
-  } else if (is_integer_type && (integer || huge)) {
-    integer ? AppendFixed(out, *integer) : AppendFixed(out, *huge);
-  } else if (dtype.type_class == TypeClass::kFloat &&
-             (text ? NumberWord(*text).has_value() : value.number().has_value())) {
-    AppendFixed(out, text ? NumberWord(*text).value_or(0) : float(value.number().value_or(0)));
-  } else {
-    throw Damaged({.cause = fmt::format("a value is not of type {}", dtype.name)});
+  if (is_integer_type && (value.integer() || value.type() == Json::Type::kUnsigned)) {
+    return AppendFixed(out, value.bits());
   }
+  if (dtype.type_class == TypeClass::kFloat) {
+    if (const auto number = value.number()) return AppendFixed(out, *number);
+    if (const auto word = NumberWord(value)) return AppendFixed(out, *word);
+  } else if (dtype.type_class == TypeClass::kBool) {
+    if (const auto truth = value.truth()) return out.push_back(static_cast<char>(*truth));
+  } else if (dtype.type_class == TypeClass::kString) {
+    if (const auto text = value.text()) return AppendCanonicalString(out, *text);
+    if (const auto digits = value["base64"].text()) {
+      std::string decoded;
+      if (!google::protobuf::Base64Unescape({digits->data(), digits->size()}, &decoded)) {
+        throw Damaged({.cause = "a value is not valid base64"});
+      }
+      return AppendCanonicalString(out, decoded);
+    }
+  }
+  throw Damaged({.cause = fmt::format("a value is not of type {}", dtype.name)});
 }
 
-void BuildFromJson(const Value& value, const Field& field, size_t depth, CellBuilder& builder,
+void BuildFromJson(Json value, const Field& field, size_t depth, CellBuilder& builder,
                    std::string& out) {
-  const auto* items = value.get_if<Value::Array>();
-  if (field.shape && (depth < field.shape->size()) != (items != nullptr)) {
+  if (IsEmptyStep(value, field.role, depth)) return builder.AddList(depth, 0);
+  if (field.shape && (depth < field.shape->size()) != value.is_array()) {
     throw Damaged({.cause = fmt::format("a value is not {}", field.TypeText())});
   }
-  if (!items) return AppendJsonLeaf(value, *field.dtype, out);
-  builder.AddList(depth, std::ssize(*items));
-  for (const Value& item : *items) BuildFromJson(item, field, depth + 1, builder, out);
+  if (!value.is_array()) return AppendJsonLeaf(value, *field.dtype, out);
+  builder.AddList(depth, static_cast<int64_t>(value.size()));
+  if (depth == 0 && field.shape && field.shape->size() == 1)
+    out.reserve(value.size() * field.dtype->width);
+  value.ForEachItem([&](Json item) { BuildFromJson(item, field, depth + 1, builder, out); });
 }
 
 }  // namespace
 
-std::vector<JsonCell> SplitLine(const Value& line) {
+std::vector<JsonCell> SplitLine(Json line) {
+  if (!line.is_object() || IsBase64(line))
+    return {{std::string(kRecordColumn), line, Role::kComponent}};
   std::vector<JsonCell> cells;
-  const auto* members = line.get_if<Value::Members>();
-  if (!members || IsBase64(line)) return {{std::string(kRecordColumn), &line, Role::kComponent}};
-  const auto* context = line["context"].get_if<Value::Members>();
-  const auto* lists = line["feature_lists"].get_if<Value::Members>();
-  if (members->size() == 2 && context && lists) {
-    for (const auto& [key, value] : *context) AddCells(value, key, Role::kFeature, cells);
-    for (const auto& [key, value] : *lists) {
-      cells.push_back({std::string(kListPrefix) + key, &value, Role::kFeatureList});
-    }
-  } else {
-    for (const auto& [key, value] : *members) AddCells(value, key, Role::kComponent, cells);
-  }
+  cells.reserve(line.size());
+  const bool is_sequence =
+      line.size() == 2 && line["context"].is_object() && line["feature_lists"].is_object();
+  (is_sequence ? line["context"] : line).ForEachMember([&](std::string_view key, Json value) {
+    AddCells(value, std::string(key), is_sequence ? Role::kFeature : Role::kComponent, cells);
+  });
+  (is_sequence ? line["feature_lists"] : Json())
+      .ForEachMember([&](std::string_view key, Json value) {
+        cells.push_back({std::string(kListPrefix).append(key), value, Role::kFeatureList});
+      });
   std::sort(cells.begin(), cells.end(), [](auto& a, auto& b) { return a.name < b.name; });
   const auto twice = std::ranges::adjacent_find(cells, {}, &JsonCell::name);
   if (twice != cells.end()) {
@@ -133,54 +130,59 @@ std::vector<JsonCell> SplitLine(const Value& line) {
   return cells;
 }
 
-void JsonColumn::AddLeaf(const Value& value, size_t depth) {
+void JsonColumn::AddLeaf(Json value, size_t depth) {
   least_leaf_depth_ = std::min(least_leaf_depth_, depth);
   most_leaf_depth_ = std::max(most_leaf_depth_, depth);
-  if (const auto* text = value.get_if<std::string>()) {
-    seen_ |= NumberWord(*text) ? kSeenNumberWord : kSeenString;
-  } else if (value.get_if<bool>()) {
+  if (value.integer() || value.type() == Json::Type::kUnsigned) {
+    const bool is_negative = value.integer().value_or(0) < 0;
+    seen_ |= kSeenInteger | (is_negative ? kSeenNegative : 0U);
+    if (!value.integer()) seen_ |= kSeenHugeInteger;
+    if (!Float64Holds(is_negative ? -value.bits() : value.bits())) seen_ |= kSeenInexactInteger;
+  } else if (value.number()) {
+    seen_ |= value.type() == Json::Type::kReal ? kSeenFloat : kSeenEndlessInteger;
+  } else if (value.text()) {
+    seen_ |= NumberWord(value) ? kSeenNumberWord : kSeenString;
+  } else if (value.truth()) {
     seen_ |= kSeenBool;
-  } else if (const auto number = value.number()) {
-    seen_ |= value.get_if<double>() ? kSeenFloat : kSeenInteger;
-    if (value.get_if<uint64_t>()) seen_ |= kSeenHugeInteger;
-    if (*number < 0) seen_ |= kSeenNegative;
-    if ((seen_ & kSeenNarrowed) == 0 && LosesDigits(*number)) seen_ |= kSeenNarrowed;
   } else {
-    seen_ |= IsBase64(value) ? kSeenString : kSeenOther;
+    seen_ |= IsBase64(value) ? kSeenString | kSeenBytes : kSeenOther;
   }
 }
 
 // `lengths` has that of the first list at each depth of this value.
-void JsonColumn::Walk(const Value& value, size_t depth, std::vector<int64_t>& lengths) {
-  const auto* items = value.get_if<Value::Array>();
-  if (!items) return AddLeaf(value, depth);
-  const int64_t length = std::ssize(*items);
+void JsonColumn::Walk(Json value, size_t depth, std::vector<int64_t>& lengths) {
+  if (!value.is_array() && !IsEmptyStep(value, role_, depth)) return AddLeaf(value, depth);
+  const auto length = static_cast<int64_t>(value.size());
   if (depth == lengths.size()) lengths.push_back(length);
   if (depth == lengths_.size()) lengths_.emplace_back();
   if (length != lengths[depth]) deepest_ragged_ = std::max(deepest_ragged_, depth);
   lengths_[depth] = {std::min(lengths_[depth].least, length),
                      std::max(lengths_[depth].most, length)};
-  const size_t leaves = std::ranges::count(*items, nullptr, &Value::get_if<Value::Array>);
-  if (leaves != 0 && leaves != items->size()) seen_ |= kSeenOther;
-  for (const Value& item : *items) Walk(item, depth + 1, lengths);
+  size_t lists = 0;
+  value.ForEachItem([&](Json item) {
+    lists += item.is_array() || IsEmptyStep(item, role_, depth + 1) ? 1 : 0;
+    Walk(item, depth + 1, lengths);
+  });
+  if (lists != 0 && lists != value.size()) seen_ |= kSeenOther;
 }
 
 void JsonColumn::Add(const JsonCell& cell, uint64_t line) {
   role_ = std::max(role_, cell.role);
   const unsigned before = seen_;
-  if (!cell.value->is_null()) AddValue(*cell.value);
+  if (!cell.value.is_null()) AddValue(cell.value);
   for (unsigned fresh = seen_ & ~before; fresh != 0; fresh &= fresh - 1) {
     first_lines_.emplace(1U << std::countr_zero(fresh), line);
   }
 }
 
-void JsonColumn::AddValue(const Value& value) {
+void JsonColumn::AddValue(Json value) {
   ++count_;
   if (!IsSparse(value)) {
     seen_ |= kSeenDense;
     std::vector<int64_t> lengths;
     JsonColumn one;
     one.seen_ = seen_;
+    one.role_ = role_;
     one.Walk(value, 0, lengths);
     // Within one value, all leaves must be equally deep, and no list deeper.
     if (one.least_leaf_depth_ != SIZE_MAX && one.least_leaf_depth_ != lengths.size()) {
@@ -190,11 +192,11 @@ void JsonColumn::AddValue(const Value& value) {
   }
   JsonColumn one;
   one.seen_ = kSeenSparse;
-  for (const Value& item : *value["values"].get_if<Value::Array>()) one.AddLeaf(item, 0);
-  for (const Value& item : *value["dense_shape"].get_if<Value::Array>()) {
-    const int64_t size = item.get_if<int64_t>() ? *item.get_if<int64_t>() : -1;
+  value["values"].ForEachItem([&](Json item) { one.AddLeaf(item, 0); });
+  value["dense_shape"].ForEachItem([&](Json item) {
+    const int64_t size = item.integer().value_or(-1);
     one.lengths_.push_back({size, size});
-  }
+  });
   one.least_leaf_depth_ = one.most_leaf_depth_ = one.lengths_.size();
   Merge(one);
 }
@@ -215,17 +217,17 @@ void JsonColumn::Merge(const JsonColumn& other) {
 }
 
 const DType* JsonColumn::FindDType() const {
-  constexpr unsigned kTypes =
-      kSeenBool | kSeenInteger | kSeenFloat | kSeenString | kSeenNumberWord | kSeenOther;
   const auto has_only = [this](unsigned types) { return (seen_ & kTypes & ~types) == 0; };
   if ((seen_ & kSeenSparse) != 0 && (seen_ & kSeenDense) != 0) return nullptr;
-  if (has_only(kSeenString | kSeenNumberWord)) return &DTypeOf("string");
+  const bool has_only_words = (seen_ & kTypes) == kSeenNumberWord;
+  if (has_only(kSeenString | kSeenNumberWord) && !has_only_words) return &DTypeOf("string");
   if (has_only(kSeenBool)) return &DTypeOf("bool");
   if (has_only(kSeenInteger)) {
     if ((seen_ & kSeenHugeInteger) == 0) return &DTypeOf("int64");
     return (seen_ & kSeenNegative) == 0 ? &DTypeOf("uint64") : nullptr;
   }
-  return has_only(kSeenInteger | kSeenFloat | kSeenNumberWord) ? &DTypeOf("float32") : nullptr;
+  const bool are_numbers = has_only(kSeenInteger | kSeenFloat | kSeenNumberWord);
+  return are_numbers && (seen_ & kSeenInexactInteger) == 0 ? &DTypeOf("float64") : nullptr;
 }
 
 std::string JsonColumn::DescribeClash() const {
@@ -235,7 +237,10 @@ std::string JsonColumn::DescribeClash() const {
       {kSeenFloat, "a float"},
       {kSeenString, "a string"},
       {kSeenOther, "a list with nulls, objects or uneven depths"},
+      {kSeenNumberWord, "NaN or infinity"},
       {kSeenHugeInteger, "an integer beyond int64"},
+      {kSeenInexactInteger, "an integer that float64 cannot hold"},
+      {kSeenEndlessInteger, "an integer beyond 64 bits"},
       {kSeenSparse, "a sparse tensor"}};
   std::vector<std::string> parts;
   for (const auto& [bit, line] : first_lines_) {
@@ -244,14 +249,17 @@ std::string JsonColumn::DescribeClash() const {
   return Join(parts);
 }
 
-bool JsonColumn::IsNarrowed() const {
-  return (seen_ & kSeenNarrowed) != 0 && FindDType() == &DTypeOf("float32");
-}
-
 Field JsonColumn::ToField(std::string name, uint64_t lines) const {
   Field field{.name = std::move(name), .dtype = FindDType(), .role = role_};
   field.clash = field.dtype ? "lists of different depths" : DescribeClash();
   field.nullable = count_ < lines;
+  if ((seen_ & kTypes) == 0) {
+    field.source_type = SourceType::kUnknown;
+  } else if (field.dtype == &DTypeOf("float64")) {
+    field.source_type = SourceType::kDigits;
+  } else if (field.dtype == &DTypeOf("string") && (seen_ & kSeenBytes) == 0) {
+    field.source_type = SourceType::kText;
+  }
   const bool is_sparse = (seen_ & kSeenSparse) != 0;
   Shape shape;
   for (const Lengths& lengths : lengths_) {
@@ -274,7 +282,7 @@ Field JsonColumn::ToField(std::string name, uint64_t lines) const {
   return field;
 }
 
-void ReadJsonCell(const Value& value, const Field& field, CellBuilder& builder, Cell& cell) {
+void ReadJsonCell(Json value, const Field& field, CellBuilder& builder, Cell& cell) {
   if (field.layout != Layout::kSparse) {
     BuildFromJson(value, field, 0, builder, builder.Start(field, cell));
     return builder.Finish();

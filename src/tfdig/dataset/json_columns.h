@@ -7,16 +7,17 @@
 
 #include "tfdig/base/value.h"
 #include "tfdig/dataset/element.h"
+#include "tfdig/io/json.h"
 
 namespace tfdig::dataset {
 
 struct JsonCell {
   std::string name;  // nested keys are joined by "/"
-  const Value* value;
+  Json value;
   Role role;
 };
 // The columns of one line. Throws damage if a key comes twice.
-std::vector<JsonCell> SplitLine(const Value& line);
+std::vector<JsonCell> SplitLine(Json line);
 
 // What the values of one column have been.
 class JsonColumn {
@@ -26,8 +27,6 @@ class JsonColumn {
 
   // Its dtype is null if no tensor could hold all the values.
   Field ToField(std::string name, uint64_t lines) const;
-  // Whether, as that field, some number loses digits.
-  bool IsNarrowed() const;
 
  private:
   struct Lengths {
@@ -35,9 +34,9 @@ class JsonColumn {
     int64_t most = 0;
   };
 
-  void Walk(const Value& value, size_t depth, std::vector<int64_t>& lengths);
-  void AddLeaf(const Value& value, size_t depth);
-  void AddValue(const Value& value);
+  void Walk(Json value, size_t depth, std::vector<int64_t>& lengths);
+  void AddLeaf(Json value, size_t depth);
+  void AddValue(Json value);
   const DType* FindDType() const;
   std::string DescribeClash() const;
 
@@ -52,6 +51,6 @@ class JsonColumn {
 };
 
 // The field is what ToField gave for a column that has seen this value.
-void ReadJsonCell(const Value& value, const Field& field, CellBuilder& builder, Cell& cell);
+void ReadJsonCell(Json value, const Field& field, CellBuilder& builder, Cell& cell);
 
 }  // namespace tfdig::dataset

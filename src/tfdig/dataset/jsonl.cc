@@ -1,18 +1,20 @@
 // JSON Lines as a dataset.
 #include <map>
+#include <mutex>
+#include <unordered_map>
 
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/json_columns.h"
-#include "tfdig/dataset/json_text.h"
 #include "tfdig/dataset/records.h"
+#include "tfdig/io/foreign.h"
+#include "tfdig/io/json.h"
 #include "tfdig/io/text.h"
 
 namespace tfdig::dataset {
 namespace {
 
-// Parsed JSON takes many times the room of its text.
-constexpr size_t kJsonChunkBytes = 256 * kKiB;
+using ColumnsByName = std::unordered_map<std::string, size_t>;
 
 StreamPtr InflateIfGzip(const SourcePtr& source) {
   StreamPtr stream = StreamOf(source);
@@ -28,10 +30,11 @@ class JsonLineReader final : public RowReader {
   bool Next(Chunk& chunk) override {
     std::string text;
     const auto read = [&] {
-      for (std::string_view line; !chunk.IsFull(kJsonChunkBytes) && lines_.Next(line);) {
+      for (std::string_view line; !chunk.IsFull() && lines_.Next(line);) {
         if (Trim(line).empty()) continue;
         text += line;
         chunk.Add({line, &origin_, lines_.line_number()});
+        lines_.ReleaseLine();
       }
     };
     const auto tell = [&](const Problem& problem) {
@@ -53,47 +56,55 @@ class JsonLineReader final : public RowReader {
 
 class JsonLineDecoder final : public Decoder {
  public:
-  explicit JsonLineDecoder(const Schema& schema) : schema_(schema), element_(schema.fields.size()) {
-    for (size_t i = 0; i < schema.fields.size(); ++i) {
-      const ExampleKey key = KeyOf(schema.fields[i], schema);
-      columns_[key.is_list ? std::string(kListPrefix) + key.name : key.name] = i;
-    }
-  }
+  JsonLineDecoder(const Schema& schema, const ColumnsByName& columns)
+      : schema_(schema), columns_(columns), element_(schema.fields.size()) {}
+
+  const std::vector<size_t>* filled() const override { return &element_.filled(); }
 
   const Element& Decode(const Row& row) override {
     if (row.index == 1 && Trim(row.bytes) == "[") {
       throw Damaged({.cause = "it starts one JSON array, but JSON Lines has a whole value a line",
                      .way_out = "`jq -c '.[]'` converts it"});
     }
-    const Value line = ParseJson(row.bytes);
-    for (Cell& cell : element_) cell.present = false;
-    for (const JsonCell& cell : SplitLine(line)) {
+    element_.Clear();
+    for (const JsonCell& cell : SplitLine(document_.Parse(row.bytes))) {
       const auto found = columns_.find(cell.name);
       if (found == columns_.end()) throw Damaged({.cause = "it changed while it was being read"});
       const Field& field = schema_.fields[found->second];
       // A mixed column is refused by whoever wants it.
-      if (cell.value->is_null() || !field.dtype) continue;
-      At("", fmt::format("'{}'", field.name),
-         [&] { ReadJsonCell(*cell.value, field, builder_, element_[found->second]); });
+      if (cell.value.is_null() || !field.dtype) continue;
+      try {
+        ReadJsonCell(cell.value, field, builder_, element_.Fill(found->second));
+      } catch (const Error& error) {
+        RethrowAt(error, "", fmt::format("'{}'", field.name));
+      }
     }
-    return element_;
+    return element_.cells();
   }
 
  private:
   const Schema& schema_;
-  std::map<std::string, size_t> columns_;
+  const ColumnsByName& columns_;
+  JsonDocument document_;
   CellBuilder builder_;
-  Element element_;
+  SparseElement element_;
 };
 
 class JsonLines final : public Dataset {
  public:
-  JsonLines(std::string name, SourcePtr source, std::function<void(const std::string&)> note)
-      : Dataset(std::move(name)), source_(std::move(source)), note_(std::move(note)) {}
+  JsonLines(std::string name, SourcePtr source)
+      : Dataset(std::move(name)), source_(std::move(source)) {}
 
   RowReaderPtr Rows() const override { return std::make_unique<JsonLineReader>(source_, origin_); }
   std::unique_ptr<Decoder> NewDecoder() const override {
-    return std::make_unique<JsonLineDecoder>(schema());
+    const Schema& all = schema();
+    std::call_once(named_, [&] {
+      for (size_t i = 0; i < all.fields.size(); ++i) {
+        const ExampleKey key = KeyOf(all.fields[i], all);
+        columns_[key.is_list ? std::string(kListPrefix) + key.name : key.name] = i;
+      }
+    });
+    return std::make_unique<JsonLineDecoder>(all, columns_);
   }
 
  private:
@@ -104,9 +115,10 @@ class JsonLines final : public Dataset {
     const auto task = [&](RowSpan& rows) -> Finish {
       Columns seen;
       uint64_t count = 0;
+      JsonDocument document;
       rows.ForEach([&](const Row& row) {
-        const Value line = ParseJson(row.bytes);
-        for (const JsonCell& cell : SplitLine(line)) seen[cell.name].Add(cell, row.index);
+        for (const JsonCell& cell : SplitLine(document.Parse(row.bytes)))
+          seen[cell.name].Add(cell, row.index);
         ++count;
       });
       return [&, count, seen = std::move(seen)] {
@@ -122,28 +134,20 @@ class JsonLines final : public Dataset {
     uint64_t lines = 0;
     const Columns columns = SurveyColumns(lines);
     Schema schema;
-    std::vector<std::string> narrowed;
     for (const auto& [name, column] : columns) {
       Field& field = schema.fields.emplace_back(column.ToField(name, lines));
       if (field.role == Role::kFeatureList && !columns.contains(name.substr(kListPrefix.size()))) {
         field.name.erase(0, kListPrefix.size());
       }
-      if (column.IsNarrowed()) narrowed.push_back(fmt::format("'{}'", field.name));
-    }
-    if (note_ && !narrowed.empty()) {
-      note_(fmt::format("{}: numbers in {} are narrowed to float32", path(), JoinSome(narrowed)));
     }
     return schema;
   }
 
   SourcePtr source_;
-  std::function<void(const std::string&)> note_;
+  mutable std::once_flag named_;
+  mutable ColumnsByName columns_;
   Origin origin_{path(), "line", false};
 };
-
-bool IsJsonObject(std::string_view line) {
-  return line.starts_with('{') && Intact([&] { ParseJson(line); }, [](const Problem&) {});
-}
 
 }  // namespace
 
@@ -165,14 +169,15 @@ Match SniffJsonLines(Input& input, const Options& /*options*/) {
   Intact(read, [](const Problem&) {});
   if (first.empty()) return Match::kNo;
   // One object alone is more likely a JSON document, and a long line may be cut by the head.
-  const bool has_object = IsJsonObject(first[0]);
+  const bool has_object = first[0].starts_with('{') && IsJson(first[0]);
   if (has_object && first.size() == 2 && first[1].starts_with('{')) return Match::kCertain;
-  if (is_named) return first[0].starts_with('{') ? Match::kCertain : Match::kPlausible;
+  const bool is_row = first[0].starts_with('{') && !FindStandIn(first[0]);
+  if (is_named) return is_row ? Match::kCertain : Match::kPlausible;
   return has_object ? Match::kLastResort : Match::kNo;
 }
 
-DatasetPtr OpenJsonLines(Input& input, std::function<void(const std::string&)> note) {
-  return std::make_shared<JsonLines>(input.name(), input.source(), std::move(note));
+DatasetPtr OpenJsonLines(Input& input) {
+  return std::make_shared<JsonLines>(input.name(), input.source());
 }
 
 }  // namespace tfdig::dataset

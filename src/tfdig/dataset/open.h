@@ -35,8 +35,7 @@ Match SniffJsonLines(Input& input, const Options& options);
 DatasetPtr OpenRecords(Input& input, const OpenOptions& options);
 // A Snapshot (snapshot.h): a folder with metadata, the folder above it, or one data file.
 DatasetPtr OpenSnapshot(Input& input, const OpenOptions& options);
-// `note` is told of numbers that lose digits.
-DatasetPtr OpenJsonLines(Input& input, std::function<void(const std::string&)> note);
+DatasetPtr OpenJsonLines(Input& input);
 
 // The dataset of an artifact of these kinds, or the rows of an npz file; null for any other. It
 // must not outlive the artifact.

@@ -123,7 +123,6 @@ class RowText {
 };
 
 void AppendCellRaw(std::string& out, const Cell& cell) {
-  if (!cell.present) return;
   for (const Tensor& tensor : cell.tensors) out += tensor.data();
 }
 
@@ -149,22 +148,21 @@ EncoderFactory ElementPrinter(const Dataset& dataset, const PrintOptions& option
   const bool is_sequence = lists != shown.fields.end();
   std::vector<ExampleKey> keys;
   for (const Field& field : shown.fields) keys.push_back(KeyOf(field, whole));
-  return [&dataset, options, keys, is_sequence,
-          columns = whole.PositionsOf(shown)]() -> RowEncoder {
-    return [&, decoder = std::shared_ptr(dataset.NewDecoder())](const Row& row, std::string& out) {
-      const Element& element = decoder->Decode(row);
+  return [options, keys, is_sequence,
+          picker = ColumnPicker(dataset, whole.PositionsOf(shown))]() -> RowEncoder {
+    return [&, reader = ColumnPicker::Reader(picker)](const Row& row, std::string& out) mutable {
       if (options.form == Form::kRaw) {
-        for (const size_t column : columns) AppendCellRaw(out, element[column]);
+        reader.ForEachCell(row, [&](size_t, const Cell& cell) { AppendCellRaw(out, cell); });
       } else if (options.name) {
-        AppendCellJson(out, element[columns[0]]);
-        out += '\n';
+        const size_t start = out.size();
+        reader.ForEachCell(row, [&](size_t, const Cell& cell) { AppendCellJson(out, cell); });
+        out += out.size() == start ? "null\n" : "\n";
       } else {
         RowText text(out, options.form, row, is_sequence);
-        for (size_t i = 0; i < columns.size(); ++i) {
-          if (!element[columns[i]].present) continue;
+        reader.ForEachCell(row, [&](size_t i, const Cell& cell) {
           text.Key(keys[i].name, keys[i].is_list);
-          AppendCellJson(out, element[columns[i]]);
-        }
+          AppendCellJson(out, cell);
+        });
         text.End();
       }
     };

@@ -40,7 +40,17 @@ class RecordArtifact final : public DatasetArtifact {
  public:
   RecordArtifact(DatasetPtr dataset, Context& context)
       : DatasetArtifact("tfrecord", std::move(dataset), context),
-        records_(*AsRecords(*this->dataset())) {}
+        records_(*AsRecords(*this->dataset())) {
+    std::vector<std::string> unread;
+    for (const LeftOut& entry : records_.found().left_out) {
+      if (entry.holds_records) unread.push_back(fmt::format("{} ({})", entry.path, entry.reason));
+    }
+    if (!unread.empty())
+      context.note("warning: the records in these are not read: " + JoinSome(unread));
+    if (records_.found().is_partitioned) {
+      context.note(path() + ": the values in the names of its folders are not part of the records");
+    }
+  }
 
   Findings Show() override {
     ProblemLog log;
@@ -63,6 +73,7 @@ class RecordArtifact final : public DatasetArtifact {
                         {"shards", shards, Unit::kCount},
                         {"size", bytes, Unit::kBytes}}});
     AddSplits(findings);
+    AddLeftOut(findings);
     log.AddTo(findings, "problems");
     findings.exit_status = log.count() > 0 ? 1 : 0;
     return findings;
@@ -86,20 +97,36 @@ class RecordArtifact final : public DatasetArtifact {
     Findings findings{Value::Object({{"records", count}, {"shards", shards}, {"checksums", true}})};
     findings.Say(fmt::format("The checksums of {} in {} hold.", Counted(count, "record"),
                              Counted(shards, "file")));
-    if (!records_.named_splits().empty()) {
+    if (!records_.found().splits.empty()) {
       findings.Say("The count of each file was checked against dataset_info.json.");
+    } else if (!records_.found().is_counted) {
+      findings.Say("The names do not say how many files there are, so a lost one would not show.");
     }
+    AddLeftOut(findings);
     return findings;
   }
 
  private:
+  void AddLeftOut(Findings& findings) const {
+    constexpr size_t kMostNamed = 20;
+    Value::Array rows;
+    std::map<std::string_view, std::vector<std::string>> by_reason;
+    for (const LeftOut& entry : records_.found().left_out) {
+      rows.push_back(Value::Object({{"path", entry.path}, {"reason", entry.reason}}));
+      by_reason[entry.reason].push_back(entry.path);
+    }
+    findings.data.Set("left_out", std::move(rows));
+    for (const auto& [reason, paths] : by_reason)
+      findings.Say(fmt::format("Left out, as {}: {}", reason, JoinSome(paths, kMostNamed)));
+  }
+
   void AddSplits(Findings& findings) const {
-    if (records_.named_splits().empty()) return;
+    if (records_.found().splits.empty()) return;
     Table table{"Splits, by dataset_info.json",
                 {{"name"}, {"shards", Unit::kCount}, {"records", Unit::kCount}}};
-    for (const NamedSplit& split : records_.named_splits()) {
+    for (const NamedSplit& split : records_.found().splits) {
       table.rows.push_back(Value::Object(
-          {{"name", split.name}, {"shards", split.shards}, {"records", split.records}}));
+          {{"name", split.name}, {"shards", split.files.size()}, {"records", split.records}}));
     }
     findings.data.Set("splits", table.rows);
     findings.Add(std::move(table));

@@ -50,6 +50,7 @@ Field FieldOf(const FeatureSummary& feature, uint64_t records) {
   const uint8_t kinds = feature.kinds == 0 ? 1 << int(FeatureKind::kBytes) : feature.kinds;
   if (std::has_single_bit(kinds)) field.dtype = FeatureDType(FeatureKind(std::countr_zero(kinds)));
   if (!field.dtype) field.clash = Join(feature.KindNames(), " and ");
+  if (feature.kinds == 0) field.source_type = SourceType::kUnknown;
   field.nullable = feature.records < records || (!feature.key.is_list && feature.without_kind > 0);
   const bool is_uniform = !field.nullable && feature.min_length == feature.max_length;
   field.shape = {is_uniform && !feature.key.is_list ? int64_t{feature.min_length} : -1};
@@ -82,23 +83,25 @@ class ExampleDecoder final : public Decoder {
   explicit ExampleDecoder(const RecordDataset& dataset)
       : dataset_(dataset), schema_(dataset.schema()), element_(schema_.fields.size()) {}
 
+  const std::vector<size_t>* filled() const override { return &element_.filled(); }
+
   const Element& Decode(const Row& row) override {
     dataset_.Parse(row, parser_);
-    for (Cell& cell : element_) cell.present = false;
+    element_.Clear();
     for (const ExampleEntry& entry : parser_.entries()) {
       const size_t column = columns_.Of(entry);
       const Field& field = schema_.fields[column];
-      EntryToCell(entry, field.role == Role::kFeatureList, field.dtype, element_[column]);
+      EntryToCell(entry, field.role == Role::kFeatureList, field.dtype, element_.Fill(column));
     }
-    return element_;
+    return element_.cells();
   }
 
  private:
   const RecordDataset& dataset_;
   const Schema& schema_;
   ExampleParser parser_;
-  FeatureColumns columns_{schema_, parser_};
-  Element element_;
+  FeatureColumns columns_{dataset_, parser_};
+  SparseElement element_;
 };
 
 }  // namespace
@@ -127,11 +130,10 @@ std::string_view RecordData(const Row& row) {
   return TakeRecord(bytes);
 }
 
-RecordDataset::RecordDataset(std::string path, FileSet set, OpenOptions options,
-                             std::vector<NamedSplit> splits)
+RecordDataset::RecordDataset(std::string path, FileSet set, OpenOptions options, RecordFiles found)
     : FileDataset(std::move(path), std::move(set), "record"),
       options_(std::move(options)),
-      named_splits_(std::move(splits)) {}
+      found_(std::move(found)) {}
 
 RecordType RecordDataset::record_type() const {
   std::call_once(judged_, [this] {
@@ -142,9 +144,9 @@ RecordType RecordDataset::record_type() const {
 }
 
 void RecordDataset::RequireOneSplit() const {
-  if (named_splits_.size() < 2 || !options_.split.empty()) return;
+  if (found_.splits.size() < 2 || !options_.split.empty()) return;
   std::vector<std::string> names;
-  for (const NamedSplit& split : named_splits_) names.push_back(split.name);
+  for (const NamedSplit& split : found_.splits) names.push_back(split.name);
   throw Error(ErrorCode::kUsage,
               {path(), "", "it has the splits " + Join(names), "pick one with --split NAME"});
 }
@@ -255,9 +257,12 @@ ExampleKey KeyOf(const Field& field, const Schema& schema) {
   return {is_list, field.name.substr(is_renamed ? kListPrefix.size() : 0)};
 }
 
-FeatureColumns::FeatureColumns(const Schema& schema, const ExampleParser& parser)
-    : schema_(schema), parser_(parser) {
-  for (size_t i = 0; i < schema.fields.size(); ++i) columns_[KeyOf(schema.fields[i], schema)] = i;
+const std::map<ExampleKey, size_t>& RecordDataset::columns_by_key() const {
+  const Schema& all = schema();
+  std::call_once(keyed_, [&] {
+    for (size_t i = 0; i < all.fields.size(); ++i) columns_by_key_[KeyOf(all.fields[i], all)] = i;
+  });
+  return columns_by_key_;
 }
 
 size_t FeatureColumns::Find(const ExampleEntry& entry) {

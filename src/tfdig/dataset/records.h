@@ -9,6 +9,7 @@
 #include "tfdig/dataset/example.h"
 #include "tfdig/dataset/file_dataset.h"
 #include "tfdig/dataset/open.h"
+#include "tfdig/dataset/record_files.h"
 
 namespace tfdig::dataset {
 
@@ -37,26 +38,21 @@ struct FeatureSurvey {
   std::vector<FeatureSummary> features;  // by name, feature lists last
 };
 
-// A split of a TensorFlow Datasets folder, as dataset_info.json describes it.
-struct NamedSplit {
-  std::string name;
-  uint64_t shards = 0;
-  uint64_t records = 0;
-};
-
 // Its columns are the features, or else the one column kRecordColumn.
 class RecordDataset final : public FileDataset {
  public:
-  RecordDataset(std::string path, FileSet set, OpenOptions options, std::vector<NamedSplit> splits);
+  RecordDataset(std::string path, FileSet set, OpenOptions options, RecordFiles found);
 
   RecordType record_type() const;
   bool has_examples() const { return record_type() <= RecordType::kSequenceExample; }
   const OpenOptions& options() const { return options_; }
-  const std::vector<NamedSplit>& named_splits() const { return named_splits_; }
+  // How the path was understood. The shards themselves are in set().
+  const RecordFiles& found() const { return found_; }
 
   // Checks the row, and parses it. Throws damage if it is no Example.
   void Parse(const Row& row, ExampleParser& parser) const;
   FeatureSurvey SurveyFeatures(const OnDamage& on_damage) const;
+  const std::map<ExampleKey, size_t>& columns_by_key() const;
 
   RowReaderPtr Rows() const override;
   std::vector<FileSplit> Splits(uint64_t bytes) const override;
@@ -70,7 +66,9 @@ class RecordDataset final : public FileDataset {
   void RequireOneSplit() const;
 
   OpenOptions options_;
-  std::vector<NamedSplit> named_splits_;
+  RecordFiles found_;
+  mutable std::once_flag keyed_;
+  mutable std::map<ExampleKey, size_t> columns_by_key_;
   mutable std::once_flag judged_;
   mutable RecordType record_type_ = RecordType::kBytes;
 };
@@ -83,7 +81,8 @@ std::string_view RecordData(const Row& row);
 // Finds the column of each key of one parser.
 class FeatureColumns {
  public:
-  FeatureColumns(const Schema& schema, const ExampleParser& parser);
+  FeatureColumns(const RecordDataset& dataset, const ExampleParser& parser)
+      : schema_(dataset.schema()), parser_(parser), columns_(dataset.columns_by_key()) {}
 
   // Throws if the entry does not fit the schema, which then was made from too few records.
   size_t Of(const ExampleEntry& entry) {
@@ -103,7 +102,7 @@ class FeatureColumns {
 
   const Schema& schema_;
   const ExampleParser& parser_;
-  std::map<ExampleKey, size_t> columns_;
+  const std::map<ExampleKey, size_t>& columns_;
   std::vector<Known> known_;
 };
 

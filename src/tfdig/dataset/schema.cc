@@ -48,6 +48,15 @@ std::vector<std::string> Schema::Names() const {
   return names;
 }
 
+std::set<std::string> Schema::RepeatedNames() const {
+  std::set<std::string_view> seen;
+  std::set<std::string> repeated;
+  for (const Field& field : fields) {
+    if (!seen.insert(field.name).second) repeated.insert(field.name);
+  }
+  return repeated;
+}
+
 size_t Schema::Find(std::string_view name) const {
   const auto found = std::ranges::find(fields, name, &Field::name);
   return found == fields.end() ? kNoField : found - fields.begin();
@@ -108,6 +117,9 @@ void MergeSchema(Schema& merged, const Schema& other, const std::string& file) {
     }
     field.shape = CommonShape(field.shape, same.shape);
     field.nullable |= same.nullable;
+    if (field.source_type == SourceType::kUnknown) field.source_type = same.source_type;
+    if (same.source_type != SourceType::kUnknown && same.source_type != field.source_type)
+      field.source_type = SourceType::kExact;
   }
   for (size_t i = 0; i < ours.size(); ++i) {
     if (ours[i] != kNoField) continue;

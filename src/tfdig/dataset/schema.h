@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,14 @@ constexpr size_t kMostDimensions = 254;
 // The one column of records that are not Examples.
 constexpr std::string_view kRecordColumn = "record";
 
+// What the source says of a column's values that their dtype does not.
+enum class SourceType {
+  kExact,
+  kText,     // strings that are text, and not just bytes
+  kDigits,   // numbers that were written out, and so have no width of their own
+  kUnknown,  // there are no values, and the dtype is a placeholder
+};
+
 // A column.
 struct Field {
   std::string name;
@@ -37,6 +46,7 @@ struct Field {
   Role role = Role::kComponent;
   bool nullable = false;  // an element may lack it
   std::string clash;      // what was seen, if that leaves it no dtype
+  SourceType source_type = SourceType::kExact;
 
   // Such as "ragged int32 [-1, -1]".
   std::string TypeText() const;
@@ -64,6 +74,8 @@ struct Schema {
   std::string foreign_spec;
 
   std::vector<std::string> Names() const;
+  // The names that more than one field has.
+  std::set<std::string> RepeatedNames() const;
   // kNoField if there is none.
   size_t Find(std::string_view name) const;
   // Throws kNotFound, with near names.

@@ -11,6 +11,8 @@ namespace tfdig::dataset {
 constexpr std::string_view kMetadataName = "snapshot.metadata";
 constexpr std::string_view kSpecName = "dataset_spec.pb";
 constexpr std::string_view kNamedSnapshotPrefix = "custom-";
+// The run of a version 2 snapshot that tfdig writes.
+constexpr std::string_view kWrittenRun = "tfdig";
 
 struct SnapshotInfo {
   std::string folder;  // that holds the metadata; empty if there is none

@@ -65,6 +65,7 @@ class SnapshotArtifact final : public DatasetArtifact {
   Findings Verify(const OnDamage& on_damage) override {
     const uint64_t count = CountIntact(snapshot_, on_damage);
     const FileSet& set = snapshot_.set();
+    const bool lacks_spec = CheckSpec(on_damage);
     const bool has_checksums = snapshot_.HasChecksums();
     const bool is_counted = set.count || info_.layout == "distributed";
     Findings findings{Value::Object({{"elements", count},
@@ -73,6 +74,12 @@ class SnapshotArtifact final : public DatasetArtifact {
                                      {"count_checked", is_counted}})};
     findings.Say(fmt::format("Read {} in {}.", Counted(count, "intact element"),
                              Counted(set.shards.size(), "shard")));
+    if (lacks_spec) {
+      findings.Say(
+          "There is no dataset_spec.pb, as in saves of TensorFlow 2.4 and before, so "
+          "Dataset.load must be given the element_spec.",
+          Tone::kWarning);
+    }
     if (!has_checksums) {
       findings.Say(
           "This form has no checksum, so tfdig checked structure only: a flipped bit in a "
@@ -89,6 +96,20 @@ class SnapshotArtifact final : public DatasetArtifact {
 
  private:
   bool is_unfinished() const { return info_.finalized == false; }
+
+  // TensorFlow wrote none before 2.5, and nothing else in such a save tells its age. So a missing
+  // one is damage only where the writer is known. Returns whether one is missing from another save.
+  bool CheckSpec(const OnDamage& on_damage) const {
+    const FileSystem& files = *snapshot_.set().files;
+    const std::string spec = JoinPath(info_.folder, kSpecName);
+    const bool is_lone = files.IsFile(path()) && BaseName(path()) != kMetadataName;
+    if (info_.layout != "save" || info_.finalized != true || is_lone || files.IsFile(spec))
+      return false;
+    if (info_.run != kWrittenRun) return true;
+    on_damage({spec, "", "it is missing, and Dataset.load needs it",
+               "copy it too, or give `load` the element_spec"});
+    return false;
+  }
 
   OtherRun ReadOtherRun(const std::string& run) const {
     Input input(context().files, info_.folder);

@@ -6,6 +6,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/open.h"
 #include "tfdig/dataset/snapshot_metadata.h"
+#include "tfdig/io/foreign.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -98,6 +99,8 @@ void AddLegacyFiles(const std::string& folder, FileSet& set) {
     expected = std::min(number, INT64_MAX - 1) + 1;
     set.shards.push_back({{JoinPath(folder, name)}});
   }
+  // TensorFlow writes the first file even for no elements.
+  if (set.shards.empty()) set.shards.push_back({{JoinPath(folder, "00000000.snapshot")}});
 }
 
 void AddShardFolders(const std::string& folder, FileSet& set) {
@@ -153,6 +156,11 @@ void AddRun(const OpenOptions& options, SnapshotMetadata& metadata, FileSet& set
     ChooseRun(*set.files, options.run, metadata);
     (info.version < 2 ? AddLegacyFiles : AddShardFolders)(JoinPath(info.folder, info.run), set);
     if (info.version == 2) set.cycle_length = SIZE_MAX;
+    const std::string run = JoinPath(info.folder, info.run);
+    if (info.layout == "snapshot" && info.finalized == true && set.shards.empty() &&
+        !metadata.count && set.files->TypeOf(run) == PathType::kMissing) {
+      set.problems.push_back({run, "", "the folder of this run is missing"});
+    }
   }
   set.count = metadata.count;
   if (info.finalized != false) return;
@@ -180,7 +188,7 @@ std::optional<Framing> FindFraming(const FileSet& set) {
 
 // The version of a file that has no metadata.
 int64_t JudgeVersion(Input& input, const OpenOptions& options) {
-  RefuseLfsPointer(input.head(), input.name());
+  RefuseStandIn(input.head(), input.name());
   const Identity identity = Identify(input.head());
   if (identity.framing.value_or(Framing::kRecords) != Framing::kRecords) {
     return identity.compression == Compression::kSnappy ? 0 : 1;

@@ -2,6 +2,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/spec.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/io/record.h"
 #include "tfdig/messages/snapshot.pb.h"
 #include "tfdig/proto/encoding.h"
@@ -14,7 +15,7 @@ using tensorflow::data::experimental::SnapshotMetadataRecord;
 
 Bytes ReadSmallFile(const FileSystem& files, const std::string& path) {
   Bytes bytes = At(path, "", [&] { return ReadToEnd(*files.OpenStream(path), "metadata"); });
-  RefuseLfsPointer(bytes.view, path);
+  RefuseStandIn(bytes.view, path);
   return bytes;
 }
 

@@ -180,10 +180,11 @@ std::unique_ptr<TensorStore> StackColumns(Datasets sources, const WriteOptions& 
   Schema schema = MergedSchema(sources, options.columns);
   if (schema.fields.empty()) throw Unsupported({path, "", "it has no column to stack"});
   SettleShapes(sources, schema, options.on_damage);
+  const std::set<std::string> repeated = schema.RepeatedNames();
   RefuseUnfit(schema, path, "a stacked array", [&](const Field& field) {
     const bool fits =
         field.layout == Layout::kDense && field.dtype->is_fixed_width() && HasFixedShape(field);
-    if (std::ranges::count(schema.fields, field.name, &Field::name) > 1) {
+    if (repeated.contains(field.name)) {
       return std::string("its name repeats");
     }
     return fits ? "" : field.TypeText();

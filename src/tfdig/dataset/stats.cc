@@ -1,3 +1,5 @@
+#include <unordered_map>
+
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/artifact.h"
 #include "tfdig/dataset/values.h"
@@ -38,25 +40,23 @@ struct Gathered {
 
 std::vector<ColumnFigures> MeasureColumns(const Dataset& dataset, const Schema& schema,
                                           RowRange range) {
-  const std::vector<size_t> positions = dataset.schema().PositionsOf(schema);
-  std::vector<ColumnFigures> total(positions.size());
+  const ColumnPicker picker(dataset, dataset.schema().PositionsOf(schema));
+  std::vector<ColumnFigures> total(schema.fields.size());
   const auto task = [&](RowSpan& rows) -> Finish {
-    const auto decoder = dataset.NewDecoder();
-    std::vector<Gathered> columns(positions.size());
+    ColumnPicker::Reader reader(picker);
+    std::unordered_map<size_t, Gathered> columns;
     rows.ForEach([&](const Row& row) {
-      const Element& element = decoder->Decode(row);
-      for (size_t i = 0; i < columns.size(); ++i) {
-        if (element[positions[i]].present) columns[i].Add(element[positions[i]].values(), row);
-      }
+      reader.ForEachCell(row,
+                         [&](size_t i, const Cell& cell) { columns[i].Add(cell.values(), row); });
     });
-    std::vector<ColumnFigures> figures;
-    for (size_t i = 0; i < columns.size(); ++i) {
-      figures.push_back(columns[i].Measure(*schema.fields[i].dtype));
-    }
+    std::vector<std::pair<size_t, ColumnFigures>> figures;
+    figures.reserve(columns.size());
+    for (const auto& [i, column] : columns)
+      figures.emplace_back(i, column.Measure(*schema.fields[i].dtype));
     return [&total, figures = std::move(figures)] {
-      for (size_t i = 0; i < total.size(); ++i) {
-        total[i].numbers.Merge(figures[i].numbers);
-        if (!total[i].first_not_finite) total[i].first_not_finite = figures[i].first_not_finite;
+      for (const auto& [i, more] : figures) {
+        total[i].numbers.Merge(more.numbers);
+        if (!total[i].first_not_finite) total[i].first_not_finite = more.first_not_finite;
       }
     };
   };

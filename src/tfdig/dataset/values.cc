@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/tensor/store.h"
@@ -49,6 +52,43 @@ std::string_view ExtensionOf(std::string_view content) {
                          return byte < '\t' || (byte > '\r' && byte < ' ');
                        });
   return is_text ? "txt" : "bin";
+}
+
+bool IsKnownExtension(std::string_view extension) {
+  return extension == "txt" || extension == "bin" ||
+         std::ranges::count(kSignatures, extension, &Signature::extension) > 0;
+}
+
+bool Float32Changes(double number) {
+  // Below this, rounding moves a number by a half at most.
+  constexpr double kFirstWithGaps = 1 << 24;
+  if (!std::isfinite(number) || std::abs(number) <= kFirstWithGaps) return false;
+  return std::abs(number) > std::numeric_limits<float>::max() ||
+         static_cast<float>(number) != std::trunc(number);
+}
+
+bool SpellsFloat32(double number) {
+  if (Float32Changes(number)) return false;
+  const auto narrow = static_cast<float>(number);
+  if (narrow == number || std::isnan(number)) return true;
+  std::array<char, 32> digits{};
+  const char* end = std::to_chars(digits.begin(), digits.end(), narrow).ptr;
+  double again = 0;
+  std::from_chars(digits.begin(), end, again);
+  return again == number;
+}
+
+Cell AsFloat32IfSpelled(Cell cell) {
+  Tensor& values = cell.layout == Layout::kSparse ? cell.tensors[1] : cell.tensors.back();
+  std::string narrow;
+  for (size_t at = 0; at < values.data().size(); at += sizeof(double)) {
+    const auto number = Load<double>(values.data().data() + at);
+    if (!SpellsFloat32(number)) return cell;
+    AppendFixed(narrow, static_cast<float>(number));
+  }
+  values.dtype = &DTypeOf("float32");
+  values.Own() = std::move(narrow);
+  return cell;
 }
 
 void AppendMeasurable(std::string& values, const Tensor& tensor) {

@@ -24,6 +24,7 @@ struct WriteOptions {
   std::optional<uint64_t> shuffle_seed;
   RowRange range;  // over all sources, before the shuffle
   Selection columns;
+  bool casts_to_float32 = false;  // an Example may then change a number's whole part
   int snapshot_version = 2;
   std::string snapshot_name = "tfdig";                // for version 1
   std::shared_ptr<const RecordSchema> record_schema;  // for JSON Lines

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tfdig/base/pattern.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/snapshot_metadata.h"
 #include "tfdig/dataset/spec.h"
@@ -94,14 +95,34 @@ void CheckSnapshotOptions(const Output& output, const WriteOptions& options) {
   }
 }
 
+// Whether an entry of the folder `root` belongs to a snapshot that lies there, or to the one that
+// lies in its folder `named`. A name alone is not enough: there must be metadata above it.
+Output::IsEarlier PartOfSnapshot(const std::string& root, const std::string& named) {
+  static const Pattern part(
+      R"(^(snapshot\.metadata|dataset_spec\.pb|[^/]+/|[^/]+/\d+\.shard/|[^/]+/(\d+\.shard/)?\d+\.snapshot)"
+      R"(|DONE|ERROR|owner_worker|dataset_def\.proto|chunks/chunk_[\d_]+|streams/stream_\d+/.*)$)",
+      "");
+  const auto has_metadata = [](const std::string& folder) {
+    const FileSystemPtr files = LocalFileSystem();
+    return files->IsFile(JoinPath(folder, kMetadataName)) ||
+           files->IsFile(JoinPath(folder, kSpecName));
+  };
+  return [=, inner = named + "/"](const std::string& entry) {
+    if (entry == inner) return true;
+    if (entry.starts_with(inner)) return part.Matches(entry.substr(inner.size()));
+    return part.Matches(entry) && has_metadata(root);
+  };
+}
+
 Schema SnapshotSchema(Datasets sources, const Selection& columns) {
   Schema schema = MergedSchema(sources, columns);
   const std::string& file = sources.front()->path();
   if (schema.fields.empty())
     throw Unsupported({file, "", "it has no column to make a snapshot of"});
+  const std::set<std::string> repeated = schema.RepeatedNames();
   RefuseUnfit(schema, file, "a snapshot", [&](const Field& field) {
     if (schema.structure) return "";
-    if (std::ranges::count(schema.fields, field.name, &Field::name) > 1) return "its name repeats";
+    if (repeated.contains(field.name)) return "its name repeats";
     return IsUtf8(field.name) ? "" : "its name is not UTF-8";
   });
   if (!schema.structure) {
@@ -115,13 +136,13 @@ Schema SnapshotSchema(Datasets sources, const Selection& columns) {
 
 uint64_t WriteSnapshot(Datasets sources, Output& output, const WriteOptions& options) {
   CheckSnapshotOptions(output, options);
-  output.MakeFolder();
+  const std::string named = std::string(kNamedSnapshotPrefix) + options.snapshot_name;
+  output.MakeFolder(PartOfSnapshot(output.path(), named));
   const Schema schema = SnapshotSchema(sources, options.columns);
   const bool is_legacy = options.snapshot_version == 1;
   const bool is_snappy_each = is_legacy && options.compression == Compression::kSnappy;
-  const std::string folder =
-      is_legacy ? std::string(kNamedSnapshotPrefix) + options.snapshot_name : "";
-  const std::string run = is_legacy ? "custom" : "tfdig";
+  const std::string folder = is_legacy ? named : "";
+  const std::string run(is_legacy ? "custom" : kWrittenRun);
   const auto open = [&](size_t shard) -> FileSink& {
     const std::string_view rest = is_legacy ? ".snapshot" : ".shard/00000000.snapshot";
     return output.Inside(JoinPath(folder, fmt::format("{}/{:08}{}", run, shard, rest)));
@@ -145,7 +166,13 @@ std::string LoadingCall(const std::string& path, const WriteOptions& options) {
   for (char& letter : word) letter = static_cast<char>(letter - 'a' + 'A');
   const std::string compression = options.compression == Compression::kNone ? "None" : ToJson(word);
   if (options.snapshot_version == 2) {
-    return fmt::format("tf.data.Dataset.load({}, compression={})", ToJson(path), compression);
+    // By itself, TensorFlow takes as many shards in turn as the machine has cores.
+    const size_t shards = options.shards.value_or(1);
+    const std::string reader = fmt::format(
+        ", reader_func=lambda shards: shards.interleave(lambda rows: rows, cycle_length={})",
+        shards);
+    return fmt::format("tf.data.Dataset.load({}, compression={}{})", ToJson(path), compression,
+                       shards > 1 ? reader : "");
   }
   return fmt::format(R"(dataset.apply(legacy_snapshot({}, {}, snapshot_name={}, mode="read")))",
                      ToJson(path), compression, ToJson(options.snapshot_name));

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <map>
+#include <mutex>
+#include <set>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dataset/records.h"
+#include "tfdig/dataset/values.h"
 #include "tfdig/dataset/write.h"
 #include "tfdig/io/record.h"
 #include "tfdig/io/shard_name.h"
@@ -25,9 +28,44 @@ std::string ObjectionOfExample(const Field& field) {
   return fits ? "" : std::string(field.dtype->name);
 }
 
+// The columns whose numbers have lost digits in an Example's float32. Thread-safe.
+class Narrowing {
+ public:
+  explicit Narrowing(bool is_asked_for) : is_asked_for_(is_asked_for) {}
+
+  float Narrow(double number, const std::string& name, bool& is_listed) {
+    if (is_asked_for_) return static_cast<float>(number);
+    if (Float32Changes(number)) {
+      throw Unsupported(
+          {.cause = fmt::format("'{}' has {}, which an Example's float32 would turn into {:.0f}",
+                                name, number, static_cast<double>(static_cast<float>(number))),
+           .way_out = "store it as an integer, or round it all the same with --cast float32"});
+    }
+    if (!is_listed && !SpellsFloat32(number)) {
+      const std::lock_guard lock(mutex_);
+      names_.insert(fmt::format("'{}'", name));
+      is_listed = true;
+    }
+    return static_cast<float>(number);
+  }
+
+  void Tell(const WriteOptions& options) const {
+    if (names_.empty()) return;
+    options.note(fmt::format("{} narrowed from float64 to an Example's float32",
+                             JoinSome({names_.begin(), names_.end()})));
+  }
+
+ private:
+  bool is_asked_for_;
+  std::mutex mutex_;
+  std::set<std::string> names_;
+};
+
 // Makes the two maps of a SequenceExample from their entries.
 class ExampleWriter {
  public:
+  // `narrowing` is needed for AddCell.
+  explicit ExampleWriter(Narrowing* narrowing = nullptr) : narrowing_(narrowing) {}
   void Start() {
     features_.clear();
     lists_.clear();
@@ -37,21 +75,25 @@ class ExampleWriter {
     AppendField(is_list ? lists_ : features_, BytesTag(1), wire);
   }
 
-  void AddCell(const ExampleKey& key, const Cell& cell) {
+  // Without `has_kind`, the cell is empty, and is written so that it parses as any type.
+  void AddCell(const ExampleKey& key, const Cell& cell, bool has_kind) {
     const DType& dtype = *cell.values().dtype;
+    is_listed_ = dtype.width == sizeof(double) && listed_.contains(&key);
     std::string_view values = cell.values().data();
     value_.clear();
     if (key.is_list) {
       const Tensor& splits = cell.tensors[0];
       for (int64_t i = 1; i < splits.shape[0]; ++i) {
         step_.clear();
-        AppendFeature(step_, dtype, splits.IntegerAt(i) - splits.IntegerAt(i - 1), values,
-                      key.name);
+        if (has_kind)
+          AppendFeature(step_, dtype, splits.IntegerAt(i) - splits.IntegerAt(i - 1), values,
+                        key.name);
         AppendField(value_, BytesTag(1), step_);
       }
-    } else {
+    } else if (has_kind) {
       AppendFeature(value_, dtype, ElementCount(cell.values().shape), values, key.name);
     }
+    if (is_listed_) listed_.insert(&key);
     std::string& map = key.is_list ? lists_ : features_;
     AppendFieldHeader(map, BytesTag(1), FieldSize(key.name.size()) + FieldSize(value_.size()));
     AppendField(map, BytesTag(1), key.name);
@@ -76,7 +118,9 @@ class ExampleWriter {
     if (dtype.type_class == TypeClass::kFloat) {
       double number = 0;
       ToDoubles(dtype, at, 1, &number);
-      return AppendFixed(packed_, static_cast<float>(number));
+      const bool is_wide = dtype.width == sizeof(double);
+      return AppendFixed(packed_, is_wide ? narrowing_->Narrow(number, name, is_listed_)
+                                          : static_cast<float>(number));
     }
     const int64_t number = LoadInteger(dtype, at);
     if (number < 0 && dtype.type_class == TypeClass::kUnsigned) {
@@ -103,6 +147,9 @@ class ExampleWriter {
     AppendField(out, BytesTag(1), packed_);
   }
 
+  Narrowing* narrowing_;
+  std::set<const ExampleKey*> listed_;  // as narrowed
+  bool is_listed_ = false;              // of the cell at hand
   std::string features_;
   std::string lists_;
   std::string value_;
@@ -141,47 +188,51 @@ bool IsRecordColumn(const Schema& schema) {
          schema.fields[0].TypeText() == "string []";
 }
 
-void NoteNarrowing(const Schema& schema, const WriteOptions& options) {
-  std::vector<std::string> names;
-  for (const Field& field : schema.fields) {
-    if (field.dtype->name == "float64") names.push_back(fmt::format("'{}'", field.name));
-  }
-  if (names.empty()) return;
-  options.note(fmt::format("{} narrowed from float64 to an Example's float32", JoinSome(names)));
-}
-
-EncoderFactory ExampleMaker(const Dataset& source, const WriteOptions& options) {
+EncoderFactory ExampleMaker(const Dataset& source, const WriteOptions& options,
+                            Narrowing& narrowing) {
   source.NewDecoder();
-  const Schema schema = SelectFields(source.schema(), options.columns, source.path());
-  std::map<std::string_view, int> uses;
-  for (const Field& field : schema.fields) ++uses[field.name];
+  Schema schema = SelectFields(source.schema(), options.columns, source.path());
+  const std::set<std::string> repeated = schema.RepeatedNames();
   RefuseUnfit(schema, source.path(), "an Example", [&](const Field& field) {
-    return uses[field.name] > 1 ? "two columns have that name" : ObjectionOfExample(field);
+    return repeated.contains(field.name) ? "two columns have that name" : ObjectionOfExample(field);
   });
-  NoteNarrowing(schema, options);
   std::vector<ExampleKey> keys;
   for (const Field& field : schema.fields) keys.push_back(KeyOf(field, source.schema()));
-  return [&source, keys, positions = source.schema().PositionsOf(schema),
-          is_opaque = IsRecordColumn(source.schema()),
-          has_lists = std::ranges::any_of(keys, &ExampleKey::is_list)]() -> RowEncoder {
-    return [&, decoder = std::shared_ptr(source.NewDecoder()), writer = ExampleWriter()](
-               const Row& row, std::string& out) mutable {
-      const Element& element = decoder->Decode(row);
-      if (is_opaque) {
-        if (!element[0].present) throw Unsupported({.cause = "a record cannot be null"});
-        return AppendRecord(out, element[0].values().data().substr(sizeof(uint64_t)));
-      }
-      writer.Start();
-      for (size_t i = 0; i < keys.size(); ++i) {
-        if (element[positions[i]].present) writer.AddCell(keys[i], element[positions[i]]);
-      }
-      writer.AppendAsRecord(out, has_lists);
-    };
-  };
+  return
+      [&narrowing, keys, schema, picker = ColumnPicker(source, source.schema().PositionsOf(schema)),
+       is_opaque = IsRecordColumn(source.schema()),
+       has_lists = std::ranges::any_of(keys, &ExampleKey::is_list)]() -> RowEncoder {
+        return [&, reader = ColumnPicker::Reader(picker), writer = ExampleWriter(&narrowing)](
+                   const Row& row, std::string& out) mutable {
+          const size_t start = out.size();
+          writer.Start();
+          reader.ForEachCell(row, [&](size_t i, const Cell& cell) {
+            if (is_opaque) return AppendRecord(out, cell.values().data().substr(sizeof(uint64_t)));
+            writer.AddCell(keys[i], cell, schema.fields[i].source_type != SourceType::kUnknown);
+          });
+          if (!is_opaque) writer.AppendAsRecord(out, has_lists);
+          if (out.size() == start) throw Unsupported({.cause = "a record cannot be null"});
+        };
+      };
 }
 
-ItemSinkPtr RecordFiles(Output& output, const WriteOptions& options) {
-  if (!options.shards) return OneFile(output.Stream(), options.compression);
+// One file and a set of shards are two forms of one output. The other form stays if it is the
+// input.
+void SupersedeRecords(Output& output, bool is_set) {
+  output.Supersede([&output, is_set, own = BaseName(output.path())](const std::string& name) {
+    const std::optional<ShardName> shard = ShardName::Parse(name);
+    const bool is_shard = shard && name == ShardName{own, shard->index, shard->count}.ToString();
+    if (!is_shard && name != own) return false;
+    if (is_shard == is_set) return true;
+    const std::string path = JoinPath(ParentPath(output.path()), name);
+    return !output.IsInput(path) && (is_shard || HoldsRecords(*LocalFileSystem(), path));
+  });
+}
+
+ItemSinkPtr RecordSink(Output& output, const WriteOptions& options) {
+  Sink* file = options.shards ? nullptr : &output.Stream();
+  SupersedeRecords(output, file == nullptr);
+  if (file != nullptr) return OneFile(*file, options.compression);
   if (output.path() == "-") throw Usage("standard output cannot hold shards");
   const size_t shards = *options.shards;
   output.ReplaceAsSet();
@@ -196,11 +247,15 @@ ItemSinkPtr RecordFiles(Output& output, const WriteOptions& options) {
 }  // namespace
 
 uint64_t WriteTfRecord(Datasets sources, Output& output, const WriteOptions& options) {
+  Narrowing narrowing(options.casts_to_float32);
   const auto encoder_of = [&](const Dataset& source) {
     const RecordDataset* records = AsRecords(source);
-    return records ? RecordCopier(*records, options.columns) : ExampleMaker(source, options);
+    return records ? RecordCopier(*records, options.columns)
+                   : ExampleMaker(source, options, narrowing);
   };
-  return Pump(sources, encoder_of, RecordFiles(output, options), options);
+  const uint64_t count = Pump(sources, encoder_of, RecordSink(output, options), options);
+  narrowing.Tell(options);
+  return count;
 }
 
 }  // namespace tfdig::dataset

@@ -18,7 +18,8 @@ Match SniffGraph(Input& input, const Options&) {
 
 Match SniffSavedModel(Input& input, const Options&) {
   if (input.is_folder()) {
-    return FindSavedModelFile(*input.files(), input.path()) ? Match::kSpecific : Match::kNo;
+    if (FindSavedModelFile(*input.files(), input.path())) return Match::kSpecific;
+    return ServingVersions(*input.files(), input.path()).empty() ? Match::kNo : Match::kPlausible;
   }
   return StartsAs(input, Format::kSavedModel, Format::kSavedModel);
 }
@@ -40,6 +41,8 @@ std::vector<Verb> GraphVerbs() {
   const std::vector<Flag> lower = {
       {"input", "NAME=SHAPE", "", "an input and its shape, such as image=1,224,224,3", true},
       {"output", "NAME[:PORT]", "", "an output (default: those of the signature)", true},
+      {"lose-attributes", "", "",
+       "go on although the transfer loses attributes such as transpose_b"},
       {"ops", "TABLE.csv", "", "the columns op and soc_op_id (default: the Hexagon DSP's)", false,
        true}};
   return {{"freeze",
@@ -63,8 +66,14 @@ std::vector<Verb> GraphVerbs() {
 }  // namespace
 
 ArtifactPtr OpenModel(Input& input, Context& context, Format assumed, StoreOpener open_store) {
-  return std::make_unique<ModelArtifact>(ModelFile::Of(input, assumed), input.name(), context,
-                                         open_store);
+  ModelFile file = ModelFile::Of(input, assumed);
+  const bool is_version = input.is_folder() && file.folder != input.path();
+  if (is_version) {
+    context.note(fmt::format("{}: using version {}, the highest, as TensorFlow Serving does",
+                             input.name(), BaseName(file.folder)));
+  }
+  std::string path = is_version ? file.folder : input.name();
+  return std::make_unique<ModelArtifact>(std::move(file), std::move(path), context, open_store);
 }
 
 Family MakeFamily(decltype(Kind::open) open_graph, decltype(Kind::open) open_saved_model) {

@@ -259,6 +259,11 @@ LoweredGraph LowerGraph(const GraphDef& graph, const LowerOptions& options) {
   LoweredGraph lowered;
   TransferWriter(index, plan, lowered.transfer).Write(options);
   lowered.warnings = LostAttributes(index, plan.order);
+  if (!lowered.warnings.empty() && !options.lose_attributes) {
+    throw Unsupported(
+        {.cause = "it would compute something else: " + Join(lowered.warnings, ", and "),
+         .way_out = "--lose-attributes writes it all the same, as TensorFlow does"});
+  }
   return lowered;
 }
 

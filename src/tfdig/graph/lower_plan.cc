@@ -107,8 +107,8 @@ void InferTypes(const GraphIndex& index, LowerPlan& plan) {
 // Whether the transfer holds the attribute in some form, or has no use for it.
 bool SurvivesLowering(const std::string& name, const AttrValue& value) {
   return name.starts_with('_') || value.has_type() ||
-         IsOneOf(name,
-                 {"padding", "strides", "ksize", "N", "num", "num_split", "use_cudnn_on_gpu"});
+         IsOneOf(name, {"padding", "strides", "ksize", "N", "num", "num_split", "use_cudnn_on_gpu",
+                        "grad_a", "grad_b", "grad_x", "grad_y", "validate_indices"});
 }
 
 }  // namespace

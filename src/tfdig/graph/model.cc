@@ -4,6 +4,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/graph/signatures.h"
+#include "tfdig/io/foreign.h"
 
 namespace tfdig::graph {
 namespace {
@@ -23,7 +24,10 @@ std::optional<std::string> ModelFile::PathOf(const Asset& asset) const {
   if (files->TypeOf(path) == PathType::kMissing) return path;
   const std::string real = files->Resolve(path);
   // In a download cache every file is a link, and all of them lead to one folder.
-  const bool is_beside_model = ParentPath(real) == ParentPath(files->Resolve(source->name()));
+  // In a copy made of links, they lead to the original's own folder.
+  const std::string home = ParentPath(files->Resolve(source->name()));
+  const bool is_beside_model =
+      ParentPath(real) == home || real.starts_with(JoinPath(home, "assets/"));
   const bool is_inside = real.starts_with(JoinPath(files->Resolve(folder), ""));
   return is_inside || is_beside_model ? std::optional(std::move(path)) : std::nullopt;
 }
@@ -35,14 +39,35 @@ std::optional<std::string> FindSavedModelFile(const FileSystem& files, const std
   return std::nullopt;
 }
 
+std::vector<std::string> ServingVersions(const FileSystem& files, const std::string& folder) {
+  std::map<int64_t, std::string> by_number;
+  for (const std::string& name : files.List(folder)) {
+    const std::optional<int64_t> number = ParseInt(name);
+    if (number >= 0 && files.IsFolder(JoinPath(folder, name)))
+      by_number[*number] = JoinPath(folder, name);
+  }
+  std::vector<std::string> versions;
+  for (auto& entry : by_number) versions.push_back(std::move(entry.second));
+  const auto has_model = [&](const auto& path) {
+    return FindSavedModelFile(files, path).has_value();
+  };
+  return std::ranges::any_of(versions, has_model) ? versions : std::vector<std::string>();
+}
+
 ModelFile ModelFile::Of(Input& input, Format assumed) {
   if (input.is_folder()) {
-    const auto path = FindSavedModelFile(*input.files(), input.path());
-    if (!path) {
-      throw NotFound(
-          {.file = input.name(), .cause = "the folder has no saved_model.pb or saved_model.pbtxt"});
+    std::string folder = input.path();
+    if (!FindSavedModelFile(*input.files(), folder)) {
+      const std::vector<std::string> versions = ServingVersions(*input.files(), folder);
+      if (!versions.empty()) folder = versions.back();
     }
-    return {Format::kSavedModel, input.files(), input.files()->Open(*path), *path, input.path()};
+    const auto path = FindSavedModelFile(*input.files(), folder);
+    if (!path) {
+      throw NotFound({.file = folder,
+                      .cause = "the folder has no saved_model.pb or saved_model.pbtxt",
+                      .way_out = folder == input.path() ? "" : "name an earlier version"});
+    }
+    return {Format::kSavedModel, input.files(), input.files()->Open(*path), *path, folder};
   }
   ModelFile file{assumed, input.files(), input.source(), input.name()};
   file.format = SniffFormat(input.head()).value_or(assumed);
@@ -66,7 +91,7 @@ Encoding ReadMessage(const Source& source, const std::string& name, Message& mes
   const Bytes bytes = source.ReadAll();
   if (bytes.empty()) throw Damaged({.file = name, .cause = "the file is empty"});
   const std::string_view head = bytes.view.substr(0, Input::kHeadSize);
-  RefuseLfsPointer(head, name);
+  RefuseStandIn(head, name);
   const Encoding encoding = DetectEncoding(head);
   ParseMessage(bytes, encoding, message, name, skipped);
   return encoding;

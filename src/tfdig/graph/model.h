@@ -39,6 +39,10 @@ struct ModelFile {
 // The message file in a SavedModel's folder.
 std::optional<std::string> FindSavedModelFile(const FileSystem& files, const std::string& folder);
 
+// The numbered folders that TensorFlow Serving takes for versions of one model, in rising order.
+// None unless one of them has a SavedModel.
+std::vector<std::string> ServingVersions(const FileSystem& files, const std::string& folder);
+
 // Returns the encoding. `skipped` is as for ParseMessage.
 Encoding ReadMessage(const Source& source, const std::string& name, Message& message,
                      std::vector<std::string>* skipped);

@@ -163,8 +163,12 @@ const TensorStore* ModelArtifact::tensors() {
 // Null, with a warning, if the checkpoint cannot be opened: the message is worth showing alone.
 Value ModelArtifact::CountVariables(Text& warnings) {
   Value count;
-  Intact([&] { count = tensors()->List().size(); },
-         [&](const Problem& problem) { warnings.lines.push_back(problem.ToString()); });
+  Intact(
+      [&] {
+        count = tensors()->List().size();
+        WarnOfFiles(*tensors(), context());
+      },
+      [&](const Problem& problem) { warnings.lines.push_back(problem.ToString()); });
   return count;
 }
 

@@ -35,6 +35,10 @@ Error Refused(const NodeDef& node, std::string cause, std::string way_out) {
   return Unsupported({"", NodePlace(node), std::move(cause), std::move(way_out)});
 }
 
+bool StartsWithAny(std::string_view op, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return op.starts_with(start); });
+}
+
 bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
 }

@@ -38,6 +38,7 @@ std::string FunctionPlace(const FunctionDef& function);
 // An error for a valid node that tfdig cannot deal with.
 [[nodiscard]] Error Refused(const NodeDef& node, std::string cause, std::string way_out = {});
 
+bool StartsWithAny(std::string_view op, std::initializer_list<std::string_view> starts);
 bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> choices);
 bool IsVariable(const NodeDef& node);
 bool IsPlaceholder(const NodeDef& node);

@@ -10,59 +10,11 @@
 namespace tfdig::graph {
 namespace {
 
-bool StartsWithAny(std::string_view op, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](std::string_view start) { return op.starts_with(start); });
-}
-
 bool WritesCheckpoint(const NodeDef& node) {
   return IsOneOf(node.op(), {"Save", "SaveV2", "SaveSlices", "MergeV2Checkpoints"});
 }
 
 bool IsSaverOp(const NodeDef& node) { return WritesCheckpoint(node) || IsRestore(node); }
-
-bool TouchesFiles(std::string_view op) {
-  return (op.starts_with("Snapshot") && op != "Snapshot") ||
-         StartsWithAny(op, {"ReadFile",
-                            "WriteFile",
-                            "MatchingFiles",
-                            "WholeFileReader",
-                            "TextLine",
-                            "TFRecord",
-                            "FixedLengthRecord",
-                            "CSVDataset",
-                            "LMDB",
-                            "SqlDataset",
-                            "RecordInput",
-                            "CacheDataset",
-                            "LoadDataset",
-                            "DatasetToTFRecord",
-                            "InitializeTableFromTextFile",
-                            "GenerateVocabRemapping",
-                            "LoadAndRemapMatrix",
-                            "ImmutableConst",
-                            "CreateSummary",
-                            "DumpTensor",
-                            "FileSystemSetConfiguration",
-                            "Save",
-                            "Restore",
-                            "ListSnapshotChunks"});
-}
-
-void AddEffect(const NodeDef& node, Effects& effects) {
-  std::string_view op = node.op();
-  constexpr std::string_view kExperimental = "Experimental";
-  if (op.starts_with(kExperimental)) op.remove_prefix(kExperimental.size());
-  if (StartsWithAny(op, {"PyFunc", "EagerPyFunc"})) {
-    effects.python.insert(node.op());
-  } else if (StartsWithAny(op, {"Rpc", "TryRpc", "DataServiceDataset", "RegisterDataset",
-                                "DistributedSave", "BigQuery", "GcsConfigure", "DebugIdentity",
-                                "DebugNanCount", "DebugNumericSummary"})) {
-    effects.network.insert(node.op());
-  } else if (TouchesFiles(op) ||
-             (op == "PrintV2" && WrittenAttr(node, "output_stream").s().starts_with("file://"))) {
-    effects.files.insert(node.op());
-  }
-}
 
 // Every model has a saver, so its ops count only where using the model would run them.
 void AddSaverEffects(const Model& model, const GraphIndex& index, ModelSummary& summary) {

@@ -8,18 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "tfdig/graph/effects.h"
 #include "tfdig/graph/signatures.h"
 
 namespace tfdig::graph {
 
 class Model;
-
-// The names of ops that reach outside the graph when they run.
-struct Effects {
-  std::set<std::string> files;
-  std::set<std::string> network;
-  std::set<std::string> python;
-};
 
 // Functions count in `ops`, `unknown_ops`, `effects` and the constants.
 struct ModelSummary {

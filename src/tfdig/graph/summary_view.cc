@@ -51,6 +51,7 @@ void SayRisks(const ModelSummary& summary, Findings& findings) {
   add("Ops that touch files", summary.effects.files);
   add("Ops that use the network", summary.effects.network);
   add("Ops that run Python", summary.effects.python);
+  add("Ops that run a program of their own, which was not looked into", summary.effects.programs);
   if (risks.lines.empty()) {
     findings.Say("No stock op here touches files, the network or Python, a saver's aside.",
                  Tone::kGood);
@@ -134,7 +135,8 @@ void AddSummary(const ModelSummary& summary, Findings& findings) {
       .Set("unknown_ops", Sorted(summary.unknown_ops))
       .Set("effects", Value::Object({{"files", Sorted(summary.effects.files)},
                                      {"network", Sorted(summary.effects.network)},
-                                     {"python", Sorted(summary.effects.python)}}))
+                                     {"python", Sorted(summary.effects.python)},
+                                     {"programs", Sorted(summary.effects.programs)}}))
       .Set("signatures", std::move(signatures))
       .Set("likely_inputs", EndpointList(summary.likely_inputs))
       .Set("likely_outputs", EndpointList(summary.likely_outputs));

@@ -6,7 +6,8 @@
 
 namespace tensorflow {
 class GraphTransferInfo;
-}
+class SavedObjectGraph;
+}  // namespace tensorflow
 
 namespace tfdig::graph {
 
@@ -15,6 +16,11 @@ class Model;
 // Every meta graph, a SavedModel's assets, and that `variables`, unless null, has what the restore
 // op asks for.
 void VerifyModel(const Model& model, const TensorStore* variables, const OnDamage& on_damage);
+
+// That the checkpoint's object graph leads to a stored value for each variable of the model's, as
+// tf.saved_model.load requires.
+void VerifyObjects(const tensorflow::SavedObjectGraph& model, const TensorStore& variables,
+                   const OnDamage& on_damage);
 
 void VerifyTransfer(const tensorflow::GraphTransferInfo& transfer, const std::string& file,
                     const OnDamage& on_damage);

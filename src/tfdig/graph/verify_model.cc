@@ -3,6 +3,7 @@
 #include "tfdig/graph/restore.h"
 #include "tfdig/graph/signatures.h"
 #include "tfdig/graph/verify.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/tensor/tensor_proto.h"
 
 namespace tfdig::graph {
@@ -98,6 +99,10 @@ void VerifyAssets(const ModelFile& file, const MetaGraphDef& meta, const OnDamag
       on_damage({.place = place, .cause = "its path leads outside the model's folder"});
     } else if (file.files->TypeOf(*path) == PathType::kMissing) {
       on_damage({.place = place, .cause = fmt::format("'{}' is missing", *path)});
+    } else if (file.files->IsFile(*path)) {
+      // An asset may well be a web page or JSON, so only the pointer counts.
+      const Bytes head = file.files->Open(*path)->Read(0, kKiB);
+      if (IsLfsPointer(head.view)) Intact([&] { RefuseStandIn(head.view, *path); }, on_damage);
     }
   }
 }
@@ -140,8 +145,12 @@ void VerifyModel(const Model& model, const TensorStore* variables, const OnDamag
     std::vector<RestoredTensor> restored;
     Intact([&] { restored = TraceIfPossible(index, *meta); }, in_meta);
     for (const RestoredTensor& tensor : restored) {
-      if (const auto fault = FindRestoreFault(tensor, *variables)) on_damage(fault->problem);
+      const auto fault = FindRestoreFault(tensor, *variables);
+      if (fault) on_damage(fault->problem);
+      is_sound = is_sound && !fault;
     }
+    if (is_sound)
+      Intact([&] { VerifyObjects(meta->object_graph_def(), *variables, on_damage); }, on_damage);
   }
 }
 

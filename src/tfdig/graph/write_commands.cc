@@ -138,7 +138,8 @@ Findings RunLower(Call& call) {
   const ArtifactPtr opened = call.OpenFirst();
   ModelArtifact& source = RequireModel(*opened);
   const FreezeOptions freezing = ReadFreezeFlags(context);
-  LowerOptions options{.outputs = freezing.outputs};
+  LowerOptions options{.outputs = freezing.outputs,
+                       .lose_attributes = context.options.Has("lose-attributes")};
   for (const std::string& text : context.options.All("input")) {
     options.inputs.push_back(ParseLowerInput(text));
   }

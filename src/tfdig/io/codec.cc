@@ -20,8 +20,11 @@ uint8_t* Unsigned(const char* data) { return reinterpret_cast<uint8_t*>(const_ca
 
 class Inflater final : public Stream {
  public:
-  Inflater(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size)
-      : input_(std::move(compressed)), wrapper_(wrapper), piece_size_(piece_size) {
+  Inflater(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size, bool allows_padding)
+      : input_(std::move(compressed)),
+        wrapper_(wrapper),
+        piece_size_(piece_size),
+        allows_padding_(allows_padding) {
     StartMember();
   }
 
@@ -69,7 +72,7 @@ class Inflater final : public Stream {
 
   bool NextMember() {
     // Tape and block tools pad with zeros, which gzip itself ignores.
-    while (input_.Peek(1) == std::string_view("\0", 1)) input_.Skip(1);
+    while (allows_padding_ && input_.Peek(1) == std::string_view("\0", 1)) input_.Skip(1);
     if (input_.AtEnd()) {
       ended_ = true;
     } else if (is_gzip() ? input_.Peek(1) == "\x1f" : (input_.Peek(1)[0] & 0x0f) == 8) {
@@ -89,6 +92,7 @@ class Inflater final : public Stream {
   StreamReader input_;
   DeflateWrapper wrapper_;
   size_t piece_size_;
+  bool allows_padding_;
   inflate_state state_{};
   bool in_member_ = false;
   bool ended_ = false;
@@ -148,17 +152,17 @@ class Deflater final : public Compressor {
 bool StartsLikeGzip(std::string_view head) { return head.starts_with("\x1f\x8b\x08"); }
 
 StreamPtr Inflate(StreamPtr compressed, DeflateWrapper wrapper) {
-  return std::make_unique<Inflater>(std::move(compressed), wrapper, kCodecPieceSize);
+  return std::make_unique<Inflater>(std::move(compressed), wrapper, kCodecPieceSize, true);
 }
 
 StreamPtr InflateInPieces(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size) {
   return std::make_unique<Inflater>(std::move(compressed), wrapper,
-                                    std::clamp<size_t>(piece_size, 1, kCodecPieceSize));
+                                    std::clamp<size_t>(piece_size, 1, kCodecPieceSize), false);
 }
 
 std::string InflateHead(std::string_view compressed, DeflateWrapper wrapper, size_t n) {
   const auto inflater = std::make_unique<Inflater>(StreamOf(Bytes{compressed}), wrapper,
-                                                   std::clamp<size_t>(n, 1, kCodecPieceSize));
+                                                   std::clamp<size_t>(n, 1, kCodecPieceSize), true);
   std::string head;
   Intact(
       [&] {

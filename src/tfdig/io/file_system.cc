@@ -29,11 +29,4 @@ std::string BaseName(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
 }
 
-void RefuseLfsPointer(std::string_view head, std::string_view file) {
-  if (!head.starts_with("version https://git-lfs")) return;
-  throw Damaged({.file = std::string(file),
-                 .cause = "it is a Git LFS pointer, not the file itself",
-                 .way_out = "fetch the file with `git lfs pull`"});
-}
-
 }  // namespace tfdig

@@ -24,6 +24,8 @@ class FileSystem {
   virtual std::vector<std::string> List(const std::string& folder) const = 0;
   // With no symbolic link in it. The path itself, if it is missing or the store has no links.
   virtual std::string Resolve(const std::string& path) const { return path; }
+  // What Source::version would give.
+  virtual std::optional<FileVersion> VersionOf(const std::string& /*path*/) const { return {}; }
 
   bool IsFile(const std::string& path) const { return TypeOf(path) == PathType::kFile; }
   bool IsFolder(const std::string& path) const { return TypeOf(path) == PathType::kFolder; }
@@ -41,8 +43,5 @@ std::string JoinPath(std::string_view folder, std::string_view name);
 // The parent of a bare name is ".". Final slashes are ignored.
 std::string ParentPath(std::string_view path);
 std::string BaseName(std::string_view path);
-
-// Throws damage that says "Git LFS" if `head`, the start of `file`, is such a pointer.
-void RefuseLfsPointer(std::string_view head, std::string_view file);
 
 }  // namespace tfdig

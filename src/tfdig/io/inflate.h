@@ -5,7 +5,8 @@
 
 namespace tfdig {
 
-// As Inflate, in pieces of at most `piece_size`.
+// As Inflate, in pieces of at most `piece_size`. Zeros after a member are damage, as they are to
+// TensorFlow.
 StreamPtr InflateInPieces(StreamPtr compressed, DeflateWrapper wrapper, size_t piece_size);
 
 }  // namespace tfdig

@@ -147,10 +147,13 @@ TEST(Output, AFolderIsReplacedWholeAndKeepsItsFilesIn) {
   const testing::TempFolder folder;
   std::filesystem::create_directory(folder / "d");
   testing::WriteFile(folder / "d/old", "");
-  EXPECT_THROW(Output(folder / "d", {.force = true, .inputs = {folder / "d/old"}}).MakeFolder(),
-               Error);
+  const auto is_old = [](const std::string& name) { return name == "old"; };
+  EXPECT_THROW(
+      Output(folder / "d", {.force = true, .inputs = {folder / "d/old"}}).MakeFolder(is_old),
+      Error);
   {
     Output output(folder / "d", {.force = true});
+    output.MakeFolder(is_old);
     for (const char* escape : {"../x", "/x", "a/../../x", ""})
       EXPECT_THROW(output.Inside(escape), Error);
     output.Inside("a/b/new").Write("1");

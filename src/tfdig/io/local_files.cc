@@ -41,6 +41,11 @@ int OpenToRead(const std::string& path, int flags) {
   return descriptor;
 }
 
+FileVersion VersionFrom(const struct stat& status) {
+  return {status.st_ino, static_cast<uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
 class FileSource final : public Source {
  public:
   FileSource(int descriptor, std::string name, ReadMethod method)
@@ -66,6 +71,15 @@ class FileSource final : public Source {
     }
     return Copy(offset, n);
   }
+
+  std::optional<FileVersion> version() const override {
+    struct stat status {};
+    return fstat(file_.number(), &status) == 0 ? std::optional(VersionFrom(status)) : std::nullopt;
+  }
+
+  // A copy through a buffer that stays in the processor's cache. Mapping costs more when the system
+  // holds the file in small pages, and saves only a fifth otherwise.
+  size_t glance_size() const override { return kSmallestMapping - 4 * kKiB; }
 
  private:
   // A window for each read keeps the resident size small, whatever the size of the file.
@@ -184,6 +198,11 @@ class LocalFiles final : public FileSystem {
     return real ? real.get() : path;
   }
 
+  std::optional<FileVersion> VersionOf(const std::string& path) const override {
+    struct stat status {};
+    return stat(path.c_str(), &status) == 0 ? std::optional(VersionFrom(status)) : std::nullopt;
+  }
+
  private:
   ReadMethod method_;
 };
@@ -192,11 +211,6 @@ class LocalFiles final : public FileSystem {
 
 SourcePtr SourceOfDescriptor(int descriptor, std::string name, ReadMethod method) {
   return std::make_shared<FileSource>(descriptor, std::move(name), method);
-}
-
-size_t GlanceSize(const Source& source) {
-  constexpr size_t kPage = 4 * kKiB;
-  return dynamic_cast<const FileSource*>(&source) ? kSmallestMapping - kPage : kChunkSize;
 }
 
 FileSystemPtr LocalFileSystem(ReadMethod method) { return std::make_shared<LocalFiles>(method); }

@@ -70,31 +70,51 @@ void FileSink::Flush() {
   buffer_.clear();
 }
 
+void FileSink::WithDescriptor(int flags, const std::function<void(int)>& use) const {
+  if (path_.empty()) return use(descriptor_);
+  FileSink opened(open(path_.c_str(), O_WRONLY | O_CLOEXEC | flags), name_);
+  if (opened.descriptor_ < 0) ThrowWriteFailure(name_);
+  use(opened.descriptor_);
+  opened.Close();
+}
+
 void FileSink::WriteThrough(std::string_view data) {
-  while (!data.empty()) {
-    const ssize_t written = write(descriptor_, data.data(), data.size());
-    if (written < 0 && errno != EINTR) ThrowWriteFailure(name_);
-    data.remove_prefix(std::max<ssize_t>(written, 0));
-  }
+  if (data.empty()) return;
+  WithDescriptor(O_APPEND, [&](int descriptor) {
+    while (!data.empty()) {
+      const ssize_t written = write(descriptor, data.data(), data.size());
+      if (written < 0 && errno != EINTR) ThrowWriteFailure(name_);
+      data.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+  });
 }
 
 void FileSink::WriteAt(uint64_t offset, std::string_view data) {
-  for (size_t done = 0; done < data.size();) {
-    const ssize_t written =
-        pwrite(descriptor_, data.data() + done, data.size() - done, offset + done);
-    if (written < 0 && errno != EINTR) ThrowWriteFailure(name_);
-    done += std::max<ssize_t>(written, 0);
-  }
+  WithDescriptor(0, [&](int descriptor) {
+    for (size_t done = 0; done < data.size();) {
+      const ssize_t written =
+          pwrite(descriptor, data.data() + done, data.size() - done, offset + done);
+      if (written < 0 && errno != EINTR) ThrowWriteFailure(name_);
+      done += std::max<ssize_t>(written, 0);
+    }
+  });
 }
 
 void FileSink::Reserve(uint64_t size) {
-  if (size == 0 || fallocate(descriptor_, 0, 0, size) == 0) return;
-  // Other failures mean only that this file system cannot reserve.
-  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) ThrowWriteFailure(name_);
+  if (size == 0) return;
+  WithDescriptor(0, [&](int descriptor) {
+    if (fallocate(descriptor, 0, 0, size) == 0) return;
+    // Other failures mean only that this file system cannot reserve.
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) ThrowWriteFailure(name_);
+  });
+}
+
+void FileSink::ReopenForEachWrite(std::string path) {
+  Close();
+  path_ = std::move(path);
 }
 
 void FileSink::Close() {
-  if (descriptor_ < 0) return;
   FileSink::Flush();
   std::string().swap(buffer_);
   const int descriptor = std::exchange(descriptor_, -1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -48,6 +49,8 @@ class FileSink : public Sink {
   // Sets room aside for a file of known size, so that writing is faster and a full disk shows
   // early.
   void Reserve(uint64_t size);
+  // Gives up the descriptor of a new file, which is at `path`, so that thousands can be written.
+  void ReopenForEachWrite(std::string path);
   // Frees the descriptor and the buffer. Optional for the files of an Output.
   void Close();
 
@@ -57,8 +60,10 @@ class FileSink : public Sink {
 
  private:
   void WriteThrough(std::string_view data);
+  void WithDescriptor(int flags, const std::function<void(int)>& use) const;
 
   int descriptor_;
+  std::string path_;  // set in place of the descriptor
   std::string name_;
   std::string buffer_;
   uint64_t size_ = 0;

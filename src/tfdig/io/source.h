@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,15 @@ namespace tfdig {
 // The size of read that suits files, caches and remote stores alike.
 constexpr size_t kChunkSize = 4 * kMiB;
 
+// What tells one state of a file from another.
+struct FileVersion {
+  uint64_t identity = 0;  // stays when the file is written to, but not when it is replaced
+  uint64_t size = 0;
+  int64_t modified_ns = 0;
+
+  bool operator==(const FileVersion&) const = default;
+};
+
 // Thread-safe. Make few, large reads, because it may be remote.
 class Source {
  public:
@@ -23,6 +33,10 @@ class Source {
   virtual uint64_t size() const = 0;
   // Short only past size(). The bytes stay valid after the source is gone.
   virtual Bytes Read(uint64_t offset, size_t n) const = 0;
+  // As the file is now. Nothing where it cannot change, or the store checks that itself.
+  virtual std::optional<FileVersion> version() const { return std::nullopt; }
+  // The best size of read for bytes that are looked at once and dropped.
+  virtual size_t glance_size() const { return kChunkSize; }
 
   // Throws damage that says "truncated" if the range goes past the end.
   Bytes ReadExactly(uint64_t offset, uint64_t n) const;

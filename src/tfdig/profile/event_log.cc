@@ -6,6 +6,7 @@
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/messages/event.pb.h"
 #include "tfdig/profile/names.h"
 #include "tfdig/render/json.h"
@@ -208,7 +209,7 @@ EventLog::EventLog(Input& input, const std::optional<std::string>& run, Note not
   if (!is_folder_) {
     runs_ = {{.name = ".", .files = {name_}, .source = input.source()}};
     if (runs_[0].source->size() == 0) throw Damaged({.file = name_, .cause = "the file is empty"});
-    RefuseLfsPointer(input.head(), name_);
+    RefuseStandIn(input.head(), name_);
     return;
   }
   LogFolder folder = ScanLogFolder(*files_, input.path());

@@ -6,6 +6,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/io/codec.h"
 #include "tfdig/io/file_system.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/messages/run_metadata.pb.h"
 #include "tfdig/messages/xplane.pb.h"
 #include "tfdig/profile/layout.h"
@@ -25,7 +26,7 @@ std::unique_ptr<Message> NewProfileMessage(Format format) {
 Layout RequireLayout(std::string_view content, const std::string& file) {
   const std::string_view head = content.substr(0, 64 * kKiB);
   if (head.empty()) throw Damaged({.file = file, .cause = "the file is empty"});
-  RefuseLfsPointer(head, file);
+  RefuseStandIn(head, file);
   if (IsMangledProfile(head)) {
     throw Damaged({.file = file,
                    .cause = "a binary profile that went through a text tool, which replaced its "

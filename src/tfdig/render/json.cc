@@ -90,6 +90,11 @@ void AppendJsonString(std::string& out, std::string_view text) {
 }
 
 void AppendJsonBytes(std::string& out, std::string_view bytes) {
+  // The same string to any reader of JSON, but no longer the word that stands for a number.
+  if (bytes == "NaN" || bytes == "Infinity" || bytes == "-Infinity") {
+    out += fmt::format("\"\\u{:04x}{}\"", int{bytes[0]}, bytes.substr(1));
+    return;
+  }
   if (IsUtf8(bytes)) return AppendJsonString(out, bytes);
   out += R"({"base64": ")";
   AppendBase64(out, bytes);
@@ -97,7 +102,11 @@ void AppendJsonBytes(std::string& out, std::string_view bytes) {
 }
 
 void AppendJsonNumber(std::string& out, double number) { AppendReal(out, number); }
-void AppendJsonNumber(std::string& out, float number) { AppendReal(out, number); }
+void AppendJsonNumber(std::string& out, float number) {
+  // From here on, a float's shortest digits would stand for another whole number.
+  constexpr float kFirstWithGaps = 1 << 24;
+  std::abs(number) < kFirstWithGaps ? AppendReal(out, number) : AppendReal<double>(out, number);
+}
 void AppendJsonNumber(std::string& out, int64_t number) { AppendDigits(out, number); }
 void AppendJsonNumber(std::string& out, uint64_t number) { AppendDigits(out, number); }
 

@@ -69,8 +69,9 @@ class BodyReader {
   }
 
   NodeRole RoleOf(const NodeDef& node) const {
-    const auto& [files, network, python] = summary_.effects;
-    for (const std::set<std::string>* ops : {&files, &network, &python, &summary_.unknown_ops}) {
+    const auto& [files, network, python, programs] = summary_.effects;
+    for (const std::set<std::string>* ops :
+         {&files, &network, &python, &programs, &summary_.unknown_ops}) {
       if (ops->contains(node.op())) return NodeRole::kEffect;
     }
     if (graph::IsPlaceholder(node)) return NodeRole::kInput;

@@ -74,7 +74,7 @@ Findings RunReport(Call& call) {
   const std::string page = PageHtml(sections);
   out.Write(page);
   output.Commit();
-  return Outcome(sections, *path, page.size());
+  return Outcome(sections, output.path(), page.size());
 }
 
 }  // namespace

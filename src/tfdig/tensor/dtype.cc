@@ -1,6 +1,8 @@
 #include "tfdig/tensor/dtype.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <stdexcept>
 
 #include "tfdig/base/errors.h"
@@ -77,6 +79,20 @@ const DType& DTypeOf(int number) {
 const DType& DTypeOf(std::string_view name) {
   if (const DType* dtype = FindDType(name)) return *dtype;
   throw std::logic_error(fmt::format("no dtype is named {}", name));
+}
+
+const DType& ForeignDType(std::string_view name) {
+  // The names come from files, and are kept for good.
+  constexpr size_t kMostNames = 256;
+  constexpr size_t kLongestName = 32;
+  static std::mutex mutex;
+  static auto* const known = new std::map<std::string, DType>;
+  const std::lock_guard lock(mutex);
+  std::string key(name.substr(0, kLongestName));
+  if (known->size() >= kMostNames && !known->contains(key)) key = "foreign";
+  const auto [place, is_new] = known->try_emplace(key);
+  if (is_new) place->second = {0, place->first, kResource, 0, 0};
+  return place->second;
 }
 
 std::string DTypeName(int number) {

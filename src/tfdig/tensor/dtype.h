@@ -32,6 +32,11 @@ const DType* FindDType(std::string_view name);
 const DType& DTypeOf(int number);
 // For a name in the program's own source.
 const DType& DTypeOf(std::string_view name);
+// Stands for a dtype of another library that TensorFlow lacks. Such a tensor is listed, but its
+// values cannot be read.
+const DType& ForeignDType(std::string_view name);
+inline bool IsForeign(const DType& dtype) { return dtype.number == 0; }
+
 // Any number: "float32", "float32_ref" or "dtype 77".
 std::string DTypeName(int number);
 

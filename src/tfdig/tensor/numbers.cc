@@ -237,6 +237,32 @@ void FromDoubles(const DType& dtype, const double* in, size_t count, char* out) 
   for (size_t i = 0; i < count; ++i) out[i] = static_cast<char>(kind.Encode(in[i]));
 }
 
+// Whether any of the words has every bit of `mask` set.
+template <typename Word>
+static bool HasAllBits(const char* words, size_t count, Word mask) {
+  Word found = 0;
+  for (size_t i = 0; i < count; ++i) found |= (Load<Word>(words + i * sizeof(Word)) & mask) == mask;
+  return found != 0;
+}
+
+bool Overflowed(const DType& from, const char* in, size_t count, const DType& to, const char* out) {
+  if (&from == &to || to.name == "float64") return false;
+  if (to.name == "float16" && !HasAllBits<uint16_t>(out, count, 0x7c00)) return false;
+  if (to.name == "bfloat16" && !HasAllBits<uint16_t>(out, count, 0x7f80)) return false;
+  if (to.name == "float32" && !HasAllBits<uint32_t>(out, count, 0x7f800000)) return false;
+  std::array<double, 1024> before;
+  std::array<double, 1024> after;
+  for (size_t done = 0; done < count; done += before.size()) {
+    const size_t n = std::min(before.size(), count - done);
+    ToDoubles(from, in + done * from.width, n, before.data());
+    ToDoubles(to, out + done * to.width, n, after.data());
+    for (size_t i = 0; i < n; ++i) {
+      if (std::isfinite(before[i]) && !std::isfinite(after[i])) return true;
+    }
+  }
+  return false;
+}
+
 void CastFloats(const DType& from, const char* in, size_t count, const DType& to, char* out) {
   if (&from == &to) {
     std::copy_n(in, count * from.width, out);

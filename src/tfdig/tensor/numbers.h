@@ -18,6 +18,9 @@ bool IsCastable(const DType& dtype);
 // To any floating dtype, or halves of a complex one. It rounds once, ties to even, and overflows to
 // infinity, or to NaN where the dtype has none.
 void FromDoubles(const DType& dtype, const double* in, size_t count, char* out);
+// Whether a value that is finite in `in` is not in `out`, which was made from it.
+bool Overflowed(const DType& from, const char* in, size_t count, const DType& to, const char* out);
+
 // Between castable dtypes.
 void CastFloats(const DType& from, const char* in, size_t count, const DType& to, char* out);
 

@@ -1,11 +1,13 @@
 // Named tensors: what checkpoints, safetensors, npz and a graph's constants have in common.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/base/pattern.h"
 #include "tfdig/base/value.h"
 #include "tfdig/io/source.h"
 #include "tfdig/tensor/dtype.h"
@@ -46,6 +48,21 @@ class TensorStore {
   virtual void CheckStructure(const TensorInfo& /*tensor*/) const {}
   // Throws damage unless the tensor can be read whole.
   virtual void Check(const TensorInfo& tensor) const;
+  // Reports files that are missing or too short, without reading values.
+  virtual void CheckFiles(const OnDamage& /*on_damage*/) const {}
+  // The files of the checkpoint that it reads, if it reads one.
+  virtual std::vector<std::string> CheckpointFiles() const { return {}; }
+
+  // Text that is stored beside the tensors.
+  using Metadata = std::map<std::string, std::string>;
+  virtual Metadata metadata() const { return {}; }
+  // The variable's own name, such as "dense/kernel". It may be empty or repeated.
+  virtual std::string_view VariableName(const TensorInfo& /*tensor*/) const { return {}; }
+  // By its key or by that name.
+  bool IsSelected(const TensorInfo& tensor, const Selection& selection) const {
+    return selection.keeps_all() || selection.Keeps(tensor.name, VariableName(tensor));
+  }
+
   // The row of `ls`.
   virtual Value Describe(const TensorInfo& tensor) const;
   // The tensor that a person means by `name`. Throws kNotFound, with near names.

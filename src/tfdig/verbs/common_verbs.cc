@@ -1,6 +1,7 @@
 #include "tfdig/verbs/common_verbs.h"
 
 #include "tfdig/base/strings.h"
+#include "tfdig/verbs/detect.h"
 #include "tfdig/verbs/invocation.h"
 #include "tfdig/verbs/registry.h"
 
@@ -27,7 +28,11 @@ Findings RunCat(Call& call) {
 
 Findings RunStats(Call& call) { return call.OpenFirst()->Stats(); }
 
-Findings RunRepair(Call& call) { return call.OpenFirst()->Repair(call.arguments()[1]); }
+Findings RunRepair(Call& call) {
+  const ArtifactPtr source = call.OpenFirst();
+  if (call.context().options.Has("force")) RefuseOtherKind(call.arguments()[1], source->kind());
+  return source->Repair(call.arguments()[1]);
+}
 
 Findings RunDiff(Call& call) {
   auto& invocation = dynamic_cast<Invocation&>(call);

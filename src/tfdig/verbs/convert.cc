@@ -2,6 +2,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/verbs/common_verbs.h"
+#include "tfdig/verbs/detect.h"
 #include "tfdig/verbs/invocation.h"
 #include "tfdig/verbs/registry.h"
 
@@ -60,6 +61,7 @@ Findings RunConvert(Call& call) {
   const Target& target = ChooseTarget(sources, destination, call.context().options);
   invocation.CheckFlags(target.flags,
                         fmt::format("when converting {} to {}", sources[0]->kind(), target.name));
+  if (call.context().options.Has("force")) RefuseOtherKind(destination, target.name);
   Findings findings = target.write(sources, destination, call.context());
   findings.data = Value::Object({{"format", target.name}}).SetAll(findings.data);
   return findings;

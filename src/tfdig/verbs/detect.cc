@@ -1,6 +1,7 @@
 #include "tfdig/verbs/detect.h"
 
 #include "tfdig/base/strings.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/verbs/registry.h"
 
 namespace tfdig {
@@ -30,21 +31,78 @@ Error Unrecognised(Input& input) {
       {.file = input.name(), .cause = "it is no file that tfdig recognises", .way_out = name_it});
 }
 
-}  // namespace
+struct Surest {
+  Match match = Match::kNo;
+  std::vector<const Kind*> kinds;
+};
 
-const Kind& DetectKind(Input& input, const Options& options) {
-  if (input.has_content()) RefuseLfsPointer(input.head(), input.name());
-  if (const std::optional<std::string> named = options.Choice("as", KindNames()))
-    return *FindKind(*named);
-  Match best = Match::kNo;
-  std::vector<const Kind*> surest;
+Surest SniffAll(Input& input, const Options& options) {
+  Surest surest;
   for (const Kind& kind : Registry().kinds) {
     const Match match = kind.sniff != nullptr ? kind.sniff(input, options) : Match::kNo;
-    if (match == Match::kNo || match < best) continue;
-    if (match > best) surest.clear();
-    best = match;
-    surest.push_back(&kind);
+    if (match == Match::kNo || match < surest.match) continue;
+    if (match > surest.match) surest = {match};
+    surest.kinds.push_back(&kind);
   }
+  return surest;
+}
+
+void RefuseForeign(Input& input, Match match) {
+  if (match > Match::kLikely) return;
+  // A codec that stores its input as it is leaves the structure of that in sight.
+  std::optional<Problem> foreign = match == Match::kLikely
+                                       ? FindForeignCodec(input.head())
+                                       : FindForeignFormat(input.head(), input.path());
+  if (foreign) {
+    foreign->file = input.name();
+    throw Unsupported(std::move(*foreign));
+  }
+  const std::string_view how = HowCopiedAsText(input.head());
+  if (match > Match::kLastResort || how.empty()) return;
+  throw Damaged({input.name(), "",
+                 fmt::format("it is binary data that was copied as text ({})", how),
+                 "copy it again as binary"});
+}
+
+}  // namespace
+
+void RefuseOtherKind(const std::string& destination, std::string_view written) {
+  // For each kind that is worth protecting, all that writes it.
+  constexpr std::pair<std::string_view, std::string_view> kWriters[] = {
+      {"checkpoint", "average"},
+      {"safetensors", "average"},
+      {"npz", "average"},
+      {"tfrecord", "events"},
+      {"events", "tfrecord"},
+      {"snapshot", "tfrecord"},
+      {"jsonl", "json"},
+      {"parquet", ""},
+      {"graph", "freeze pb pbtxt json"},
+      {"saved_model", "pb pbtxt json"}};
+  if (IsStandardOutput(destination)) return;
+  Input there(LocalFileSystem(), destination);
+  if (there.type() != PathType::kFile) return;
+  const Surest surest = SniffAll(there, {});
+  if (surest.match < Match::kLikely || surest.kinds.size() != 1) return;
+  const std::string_view kind = surest.kinds[0]->name;
+  for (const auto& [guarded, writers] : kWriters) {
+    if (kind != guarded || kind == written || HasWord(writers, written)) continue;
+    throw Error(ErrorCode::kUsage,
+                {destination, "",
+                 fmt::format("it is of the kind {}, and --force replaces only an earlier output "
+                             "of the same kind",
+                             kind),
+                 "choose another name, or delete it first"});
+  }
+}
+
+const Kind& DetectKind(Input& input, const Options& options) {
+  if (IsLfsPointer(input.head())) RefuseStandIn(input.head(), input.name());
+  if (const std::optional<std::string> named = options.Choice("as", KindNames()))
+    return *FindKind(*named);
+
+  const auto [best, surest] = SniffAll(input, options);
+  if (input.has_content()) RefuseForeign(input, best);
   const bool empty = input.has_content() && input.head().empty();
   if (surest.empty() || (empty && best == Match::kLastResort)) throw Unrecognised(input);
   if (surest.size() == 1) return *surest.front();

@@ -9,4 +9,8 @@ namespace tfdig {
 // missing, empty, unrecognised or ambiguous.
 const Kind& DetectKind(Input& input, const Options& options);
 
+// Throws if `destination` is a file of data that is surely of another kind than `written`, which is
+// a kind, a target or a verb. Not even --force replaces that.
+void RefuseOtherKind(const std::string& destination, std::string_view written);
+
 }  // namespace tfdig

@@ -133,6 +133,7 @@ std::string PackSchema(const dataset::Schema& schema) {
     AppendVarint(out, static_cast<uint64_t>(field.role));
     AppendVarint(out, field.ragged_rank);
     AppendVarint(out, field.nullable);
+    AppendVarint(out, static_cast<uint64_t>(field.source_type));
     AppendVarint(out, field.shape ? field.shape->size() + 1 : 0);
     for (const int64_t size : field.shape.value_or(Shape())) AppendVarint(out, size);
   }
@@ -152,6 +153,7 @@ dataset::Schema UnpackSchema(std::string_view packed) {
     field.role = static_cast<dataset::Role>(TakeSchemaNumber(packed));
     field.ragged_rank = TakeSchemaNumber(packed);
     field.nullable = TakeSchemaNumber(packed) != 0;
+    field.source_type = static_cast<dataset::SourceType>(TakeSchemaNumber(packed));
     const uint64_t rank_and_one = TakeSchemaNumber(packed);
     if (rank_and_one == 0) continue;
     for (int64_t& size : field.shape.emplace(rank_and_one - 1)) {

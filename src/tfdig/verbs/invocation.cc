@@ -4,6 +4,7 @@
 
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/verbs/detect.h"
 #include "tfdig/verbs/flags.h"
 #include "tfdig/verbs/registry.h"
@@ -74,9 +75,17 @@ Findings RunVerb(Context& context, std::vector<std::string> arguments) {
     for (const std::string& path : context.options.All(use.flag.name))
       context.inputs.push_back(path);
   }
-  Invocation call(context, std::move(arguments));
-  Findings findings = verb->run(call);
   const bool writes = verb->arguments.ends_with("DST") || verb->arguments.ends_with("FOLDER");
+  if (writes && IsStandardOutput(arguments.back())) arguments.back() = "-";
+  // `convert` and `repair` know what they write only once the source is open.
+  if (context.options.Has("force") && !HasWord("convert repair", verb->name)) {
+    RefuseOtherKind(writes ? arguments.back() : context.options.Text("o").value_or("-"),
+                    verb->name);
+  }
+  Invocation call(context, std::move(arguments));
+  Findings findings;
+  Intact([&] { findings = verb->run(call); },
+         [&](const Problem& problem) { ThrowDamage(BlameTextCopy(problem, *context.files)); });
   if (!writes || findings.is_listing) return findings;
   const std::string& destination = call.arguments().back();
   // Standard output holds the result itself.

@@ -13,7 +13,7 @@
 namespace tfdig {
 
 // What the process prints first. The number changes with the form of what follows.
-constexpr std::string_view kPythonGreeting = "tfdig frames 1\n";
+constexpr std::string_view kPythonGreeting = "tfdig frames 2\n";
 
 // As a Stream it is the process's standard output, which ends with its error if it fails. One
 // thread may write while another reads. Destroying it ends the process.

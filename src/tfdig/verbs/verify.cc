@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <mutex>
+#include <set>
 
 #include "tfdig/base/problem_log.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/foreign.h"
 #include "tfdig/verbs/common_verbs.h"
 
 namespace tfdig {
@@ -14,7 +17,13 @@ struct Verdict {
 };
 
 void Examine(Call& call, size_t index, Verdict& verdict) {
-  const OnDamage collect = verdict.problems.Collector();
+  std::mutex mutex;
+  std::set<std::string> files;
+  const OnDamage collect = [&](const Problem& problem) {
+    const std::lock_guard lock(mutex);
+    const bool is_first = files.insert(problem.file).second;
+    verdict.problems.Add(is_first ? BlameTextCopy(problem, *call.context().files) : problem);
+  };
   Intact(
       [&] {
         const ArtifactPtr artifact = std::move(call.Open(index, 1).front());

@@ -1,0 +1,187 @@
+#include "tfdig/io/json.h"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <vector>
+
+#include "tfdig/base/bytes.h"
+#include "tfdig/base/errors.h"
+#include "tfdig/base/sizes.h"
+#include "tfdig/base/strings.h"
+
+namespace tfdig {
+namespace {
+
+// The packed form is our own, so its varints are whole.
+uint64_t TakePackedVarint(const char*& at) {
+  uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const auto byte = static_cast<uint8_t>(*at++);
+    value |= uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+template <typename Number>
+bool ReadWhole(std::string_view text, Number& number) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end();
+}
+
+}  // namespace
+
+// A handler of RapidJSON's reader.
+class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPacker> {
+ public:
+  using Type = Json::Type;
+
+  JsonPacker(const rapidjson::MemoryStream& in, std::string& out) : in_(in), out_(out) {}
+
+  bool Null() { return Add(Type::kNull); }
+  bool Bool(bool truth) { return Add(truth ? Type::kTrue : Type::kFalse); }
+  bool StartObject() { return Open(Type::kObject); }
+  bool StartArray() { return Open(Type::kArray); }
+  bool EndObject(size_t count) { return Close(count); }
+  bool EndArray(size_t count) { return Close(count); }
+
+  bool RawNumber(const char* start, size_t size, bool /*copy*/) {
+    const std::string_view text(start, size);
+    if (int64_t integer = 0; ReadWhole(text, integer)) {
+      Add(Type::kInteger);
+      AppendVarint(out_, static_cast<uint64_t>(integer) << 1 ^ (integer >> 63));
+    } else if (uint64_t large = 0; ReadWhole(text, large)) {
+      Add(Type::kUnsigned);
+      AppendFixed(out_, large);
+    } else {
+      if (text.ends_with("Inf")) return false;
+      double real = 0;
+      if (!ReadWhole(text, real)) real = std::strtod(std::string(text).c_str(), nullptr);
+      Add(text.find_first_not_of("-0123456789") == text.npos ? Type::kHugeInteger : Type::kReal);
+      AppendFixed(out_, real);
+    }
+    return true;
+  }
+
+  bool String(const char* start, size_t size, bool /*copy*/) {
+    // The stream stands after the closing quote.
+    const bool is_plain = std::string_view(in_.src_ - size - 2, size + 1).starts_with('"') &&
+                          std::string_view(in_.src_ - size - 1, size).compare({start, size}) == 0;
+    Add(is_plain ? Type::kString : Type::kEscapedString);
+    AppendVarint(out_, size);
+    out_.append(start, size);
+    return true;
+  }
+
+ private:
+  bool Add(Type type) {
+    out_ += static_cast<char>(type);
+    return true;
+  }
+
+  bool Open(Type type) {
+    open_.push_back(out_.size());
+    if (std::ssize(open_) > MaxNesting()) throw Damaged(NestedTooDeeply("values"));
+    Add(type);
+    out_.append(Json::kHeaderSize - 1, '\0');
+    return true;
+  }
+
+  bool Close(size_t count) {
+    const size_t size = out_.size() - open_.back();
+    if (size > UINT32_MAX) throw Unsupported({.cause = "one JSON value may take 4 GiB at most"});
+    Store(&out_[open_.back() + 1], static_cast<uint32_t>(size));
+    Store(&out_[open_.back() + 1 + sizeof(uint32_t)], static_cast<uint32_t>(count));
+    open_.pop_back();
+    return true;
+  }
+
+  const rapidjson::MemoryStream& in_;
+  std::string& out_;
+  std::vector<size_t> open_;
+};
+
+std::optional<bool> Json::truth() const {
+  if (type() != Type::kTrue && type() != Type::kFalse) return std::nullopt;
+  return type() == Type::kTrue;
+}
+
+std::optional<int64_t> Json::integer() const {
+  if (type() != Type::kInteger) return std::nullopt;
+  return static_cast<int64_t>(bits());
+}
+
+uint64_t Json::bits() const {
+  const char* at = at_ + 1;
+  if (type() == Type::kUnsigned) return Load<uint64_t>(at);
+  const uint64_t folded = TakePackedVarint(at);
+  return folded >> 1 ^ -(folded & 1);
+}
+
+std::optional<double> Json::number() const {
+  if (type() == Type::kInteger) return static_cast<double>(static_cast<int64_t>(bits()));
+  if (type() == Type::kUnsigned) return static_cast<double>(bits());
+  if (type() != Type::kReal && type() != Type::kHugeInteger) return std::nullopt;
+  return Load<double>(at_ + 1);
+}
+
+std::optional<std::string_view> Json::text() const {
+  if (type() != Type::kString && type() != Type::kEscapedString) return std::nullopt;
+  const char* at = at_ + 1;
+  const size_t size = TakePackedVarint(at);
+  return std::string_view(at, size);
+}
+
+size_t Json::size() const {
+  return is_array() || is_object() ? Load<uint32_t>(at_ + 1 + sizeof(uint32_t)) : 0;
+}
+
+Json Json::operator[](std::string_view key) const {
+  std::optional<Json> found;
+  ForEachMember([&](std::string_view name, Json value) {
+    if (!found && name == key) found = value;
+  });
+  return found.value_or(Json());
+}
+
+Json Json::Next() const {
+  const char* at = at_ + 1;
+  if (type() >= Type::kArray) return Json(at_ + Load<uint32_t>(at));
+  if (type() < Type::kInteger) return Json(at);
+  if (type() > Type::kInteger && type() < Type::kString) return Json(at + sizeof(uint64_t));
+  const uint64_t number = TakePackedVarint(at);
+  return Json(type() == Type::kInteger ? at : at + number);
+}
+
+Json JsonDocument::Parse(std::string_view text) {
+  constexpr unsigned kFlags = rapidjson::kParseValidateEncodingFlag |
+                              rapidjson::kParseNumbersAsStringsFlag |
+                              rapidjson::kParseNanAndInfFlag;
+  const auto fault = [](size_t offset, std::string_view why) {
+    return Damaged({.cause = fmt::format("it is not JSON at byte {}: {}", offset + 1, why)});
+  };
+  // The reader would take one for the end of the text.
+  if (const size_t zero = text.find('\0'); zero != text.npos) throw fault(zero, "a zero byte");
+  packed_.clear();
+  // Room that is not used costs nothing, while growing would hold two copies.
+  if (text.size() > kMiB) packed_.reserve(3 * text.size());
+  rapidjson::MemoryStream in(text.data(), text.size());
+  JsonPacker packer(in, packed_);
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(in, packer);
+  if (result.IsError()) {
+    const bool is_ours = result.Code() == rapidjson::kParseErrorTermination;
+    throw fault(result.Offset(),
+                is_ours ? "invalid value"
+                        : Lower(WithoutSuffix(rapidjson::GetParseError_En(result.Code()), ".")));
+  }
+  return Json(packed_.data());
+}
+
+bool IsJson(std::string_view text) {
+  return Intact([&] { JsonDocument().Parse(text); }, [](const Problem&) {});
+}
+
+}  // namespace tfdig
