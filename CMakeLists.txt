@@ -15,8 +15,8 @@ if(TFDIG_TESTS)
   enable_testing()
 endif()
 # Lowest first: a layer may use only those before it.
-foreach(layer base io render proto tensor artifact testing
-              checkpoint dataset profile memory graph message report verbs cli)
+foreach(layer base io testing proto tensor rows formats profile memory graph message open
+              verbs report dispatch cli)
   add_subdirectory(src/tfdig/${layer})
 endforeach()
 include(cmake/Install.cmake)

@@ -3,20 +3,22 @@
 //   dataset_bench [--benchmark_filter=...] PATH...
 #include <benchmark/benchmark.h>
 
-#include "tfdig/dataset/arrow.h"
-#include "tfdig/dataset/open.h"
+#include "tfdig/formats/snapshot/snapshot.h"
+#include "tfdig/formats/tfrecord/tfrecord.h"
+#include "tfdig/rows/arrow/arrow.h"
+#include "tfdig/rows/source.h"
 
 namespace tfdig::dataset {
 namespace {
 
 int64_t CountArrowRows(const std::string& path, ReadMethod method) {
   Input input(LocalFileSystem(method), path);
-  const OpenOptions options;
+  const RowOptions options;
   const bool is_snapshot = SniffSnapshot(input, {}) != Match::kNo;
-  const DatasetPtr dataset =
+  const RowSourcePtr dataset =
       is_snapshot ? OpenSnapshot(input, options) : OpenRecords(input, options);
   ArrowArrayStream stream{};
-  ExportStream(std::make_unique<BatchReader>(dataset), &stream);
+  ExportStream(std::make_unique<Batcher>(dataset), &stream);
   int64_t rows = 0;
   ArrowArray batch{};
   while (true) {

@@ -4,7 +4,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/messages/step_stats.pb.h"
 #include "tfdig/profile.h"
-#include "tfdig/profile/exports.h"
+#include "tfdig/profile/export/exports.h"
 
 namespace tfdig::profile {
 namespace {

@@ -1,33 +1,41 @@
-# Third-party libraries, all from the system. Layers need only their headers; a program links
-# tfdig_shared_libraries, or tfdig_static_libraries to start faster.
+# Third-party libraries, from the system or from CMAKE_PREFIX_PATH. Layers need only their headers;
+# a program links tfdig_shared_libraries, or tfdig_static_libraries to start faster.
 
-find_package(Threads REQUIRED)
-find_program(TFDIG_PROTOC protoc REQUIRED)
+set(tfdig_find REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/LinkedPackages.cmake)
+if(NOT Protobuf_PROTOC_EXECUTABLE)
+  set(Protobuf_PROTOC_EXECUTABLE $<TARGET_FILE:protobuf::protoc>)
+endif()
 
-foreach(header google/protobuf/message.h protozero/pbf_reader.hpp leveldb/table_builder.h
-               isa-l/crc.h snappy.h zlib.h tbb/parallel_pipeline.h fmt/core.h CLI/CLI.hpp re2/re2.h
-nlohmann/json.hpp rapidjson/reader.h)
+add_library(tfdig_headers INTERFACE)
+foreach(library IN LISTS TFDIG_LINKED)
+  target_include_directories(tfdig_headers SYSTEM INTERFACE
+                             $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(tfdig_headers INTERFACE
+                             $<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>)
+endforeach()
+foreach(header protozero/pbf_reader.hpp CLI/CLI.hpp rapidjson/reader.h)
   string(MAKE_C_IDENTIFIER ${header} name)
   find_path(TFDIG_INCLUDE_${name} ${header} REQUIRED)
-  include_directories(SYSTEM ${TFDIG_INCLUDE_${name}})
+  target_include_directories(tfdig_headers SYSTEM INTERFACE ${TFDIG_INCLUDE_${name}})
 endforeach()
-
-# In link order.
-set(TFDIG_LIBRARY_NAMES protobuf re2 leveldb snappy isal tbb fmt z)
-set(may_be_static protobuf re2 leveldb snappy)
 
 add_library(tfdig_shared_libraries INTERFACE)
+target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_LINKED})
+
+# Archives come first, and the linker then drops the shared libraries that they stand in for. Only
+# those beside the shared ones are taken, so that the headers fit. With Abseil, it is not worth it.
 add_library(tfdig_static_libraries INTERFACE)
-foreach(name IN LISTS TFDIG_LIBRARY_NAMES)
-  find_library(TFDIG_SHARED_${name} ${name} REQUIRED)
-  target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_SHARED_${name}} Threads::Threads)
-  if(name IN_LIST may_be_static)
-    find_library(TFDIG_STATIC_${name} NAMES lib${name}.a ${name} REQUIRED)
-    target_link_libraries(tfdig_static_libraries INTERFACE ${TFDIG_STATIC_${name}})
-  else()
-    target_link_libraries(tfdig_static_libraries INTERFACE ${TFDIG_SHARED_${name}} Threads::Threads)
-  endif()
-endforeach()
+if(NOT TARGET absl::strings)
+  cmake_path(GET Protobuf_LIBRARY PARENT_PATH folder)
+  foreach(name protobuf re2 leveldb snappy utf8proc)
+    if(EXISTS ${folder}/lib${name}.a)
+      target_link_libraries(tfdig_static_libraries INTERFACE ${folder}/lib${name}.a)
+    endif()
+  endforeach()
+  target_link_options(tfdig_static_libraries INTERFACE LINKER:--as-needed)
+endif()
+target_link_libraries(tfdig_static_libraries INTERFACE ${TFDIG_LINKED})
 
 if(TFDIG_TESTS)
   find_package(GTest REQUIRED)

@@ -5,6 +5,8 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 get_property(layers GLOBAL PROPERTY TFDIG_LAYERS)
+# The library is the core. Flags, findings and pages are the command's.
+list(REMOVE_ITEM layers tfdig_verbs tfdig_report tfdig_dispatch tfdig_cli)
 list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
 add_library(tfdig_library STATIC ${objects})
 add_dependencies(tfdig_library ${layers})
@@ -41,4 +43,5 @@ install(EXPORT tfdig-targets NAMESPACE tfdig:: DESTINATION ${package} COMPONENT 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/tfdig-config.cmake.in package/tfdig-config.cmake @ONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/tfdig-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/LinkedPackages.cmake package/ COPYONLY)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package} COMPONENT library)

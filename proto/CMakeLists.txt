@@ -8,7 +8,7 @@ list(TRANSFORM schemas REPLACE "(.*)\\.proto" "${generated}/\\1.pb.cc" OUTPUT_VA
 list(TRANSFORM schemas REPLACE "(.*)\\.proto" "${generated}/\\1.pb.h" OUTPUT_VARIABLE headers)
 add_custom_command(
   OUTPUT ${sources} ${headers}
-  COMMAND ${TFDIG_PROTOC} --cpp_out=${generated} ${schemas}
+  COMMAND ${Protobuf_PROTOC_EXECUTABLE} --cpp_out=${generated} ${schemas}
   DEPENDS ${schemas}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
@@ -20,4 +20,5 @@ if(TFDIG_SANITIZE)
   target_compile_options(tfdig_messages PRIVATE -fno-sanitize=all)
 endif()
 target_include_directories(tfdig_messages SYSTEM PUBLIC ${generated})
+target_link_libraries(tfdig_messages PUBLIC tfdig_headers)
 set_property(GLOBAL APPEND PROPERTY TFDIG_LAYERS tfdig_messages)

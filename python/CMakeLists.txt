@@ -16,7 +16,7 @@ set_target_properties(tfdig_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_D
 target_compile_definitions(tfdig_python PRIVATE TFDIG_VERSION="${PROJECT_VERSION}")
 target_compile_options(tfdig_python PRIVATE ${TFDIG_WARNINGS})
 # The static protobuf and RE2 of distributions cannot go into a shared object.
-target_link_libraries(tfdig_python PRIVATE tfdig_verbs tfdig_shared_libraries Python::NumPy)
+target_link_libraries(tfdig_python PRIVATE tfdig_cli tfdig_shared_libraries Python::NumPy)
 target_link_options(tfdig_python PRIVATE LINKER:--exclude-libs,ALL)
 
 file(MAKE_DIRECTORY ${package})

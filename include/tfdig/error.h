@@ -1,6 +1,7 @@
 // The one exception type that tfdig throws, apart from std::bad_alloc.
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -36,5 +37,13 @@ class Error : public std::runtime_error {
   ErrorCode code_;
   Problem problem_;
 };
+
+// A reader that is given one reports damage there, and goes on. ThrowDamage stops at the first.
+using OnDamage = std::function<void(const Problem&)>;
+[[noreturn]] void ThrowDamage(const Problem& problem);
+
+// Takes a sentence for the user beside the result, such as what was left out.
+using OnNote = std::function<void(const std::string&)>;
+inline void IgnoreNote(const std::string& /*note*/) {}
 
 }  // namespace tfdig

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge.h"
-#include "tfdig/dataset/element.h"
+#include "tfdig/rows/element.h"
 
 namespace tfdig::python {
 

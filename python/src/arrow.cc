@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <utility>
 
-#include "tfdig/dataset/arrow.h"
-#include "tfdig/verbs/parquet.h"
+#include "tfdig/formats/parquet/parquet.h"
+#include "tfdig/rows/arrow/arrow.h"
 
 namespace tfdig::python {
 namespace {
@@ -129,7 +129,7 @@ ArrowArrayStream StreamOfReading(Held reading) {
           .private_data = new Held(std::move(reading))};
 }
 
-dataset::DatasetPtr ReadParquet(SourcePtr source, const Selection& columns) {
+dataset::RowSourcePtr ReadParquet(SourcePtr source, const Selection& columns) {
   const std::string name = source->name();
   ArrowArrayStream stream = StreamOfReading(WithPython([&] {
     const uint64_t size = source->size();
@@ -157,8 +157,8 @@ uint64_t WriteParquetBatches(std::unique_ptr<dataset::BatchReader> reader,
 
 }  // namespace
 
-dataset::DatasetPtr ImportCapsule(nb::handle capsule, const std::string& name,
-                                  const Selection& columns) {
+dataset::RowSourcePtr ImportCapsule(nb::handle capsule, const std::string& name,
+                                    const Selection& columns) {
   ArrowArrayStream stream{};
   WithPython([&] { MoveFromCapsule(capsule, "arrow_array_stream", &stream); });
   return dataset::ImportStream(&stream, name, columns);
@@ -169,10 +169,7 @@ void BindArrow(nb::module_& module) {
       .def("schema", SchemaCapsule)
       .def("next", NextCapsule)
       .def("into_stream", StreamCapsule);
-  SetParquetEngine({ReadParquet, WriteParquetBatches});
-  module.def("serve_parquet", [](const std::vector<std::string>& arguments) {
-    return Briefly([&] { return ServeParquet(arguments); });
-  });
+  dataset::SetParquetEngine({ReadParquet, WriteParquetBatches});
 }
 
 }  // namespace tfdig::python

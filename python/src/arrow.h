@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bridge.h"
-#include "tfdig/dataset/batch.h"
+#include "tfdig/rows/batch.h"
 
 namespace tfdig::python {
 
@@ -12,8 +12,8 @@ struct ArrowBatches {
 };
 
 // Takes over the stream of an "arrow_array_stream" capsule. Call it without the GIL.
-dataset::DatasetPtr ImportCapsule(nb::handle capsule, const std::string& name,
-                                  const Selection& columns);
+dataset::RowSourcePtr ImportCapsule(nb::handle capsule, const std::string& name,
+                                    const Selection& columns);
 
 void BindArrow(nb::module_& module);
 

@@ -5,14 +5,16 @@
 
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
-#include "tfdig/dataset/artifact.h"
+#include "tfdig/base/utf8.h"
+#include "tfdig/cli/command.h"
+#include "tfdig/dispatch/flags.h"
+#include "tfdig/dispatch/registry.h"
 #include "tfdig/io/pinned_files.h"
 #include "tfdig/io/termination.h"
-#include "tfdig/render/terminal.h"
+#include "tfdig/open/detect.h"
 #include "tfdig/report/notebook.h"
-#include "tfdig/verbs/detect.h"
-#include "tfdig/verbs/flags.h"
-#include "tfdig/verbs/registry.h"
+#include "tfdig/verbs/rows/artifact.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::python {
 namespace {
@@ -60,6 +62,22 @@ nb::object Run(const std::string& verb, const std::vector<std::string>& argument
                   nb::isinstance<Opened>(files) ? nb::cast<Opened&>(files).scope.context.files
                                                 : PythonFileSystem(files));
   return Perform(scope, write, [&] { return RunVerb(scope.context, arguments); });
+}
+
+// The command. `files` is a tfdig._files.Files, which learns of the URLs among the arguments.
+int RunCommand(const std::vector<std::string>& words, nb::handle files) {
+  const auto prepare = [&](const Verb& verb, std::vector<std::string>& arguments,
+                           Context& context) {
+    WithPython([&] {
+      for (size_t i = 0; i < arguments.size(); ++i) {
+        const ArgumentRole role = RoleOfArgument(verb, i, arguments.size());
+        if (role == ArgumentRole::kSource) arguments[i] = FromText(files.attr("add")(arguments[i]));
+        if (role == ArgumentRole::kDestination) PackageItem("_files", "output_of")(arguments[i]);
+      }
+      context.files = PythonFileSystem(files);
+    });
+  };
+  return Briefly([&] { return cli::Main(words, prepare); });
 }
 
 nb::tuple FlagToPython(const Flag& flag, std::string_view scope) {
@@ -137,7 +155,7 @@ nb::object WriteArtifact(const Destination& destination,
     for (const Target& target : Registry().targets) {
       if (target.name != destination.target || !target.accepts(*source)) continue;
       RefuseStrayFlags(scope.context, {}, target.flags, "when writing " + destination.target);
-      if (scope.context.options.Has("force")) RefuseOtherKind(destination.path, target.name);
+      if (scope.context.options[kForceFlag]) RefuseOtherKind(destination.path, target.name);
       return target.write({&source, 1}, destination.path, scope.context);
     }
     throw Usage("that cannot be written as " + destination.target);
@@ -146,6 +164,13 @@ nb::object WriteArtifact(const Destination& destination,
 
 void BindCalls(nb::module_& module) {
   module.def("run", Run);
+  module.def("run_command", RunCommand);
+  module.def("is_destination", [](const std::string& verb, size_t position, size_t count) {
+    return RoleOfArgument(*FindVerb(verb), position, count) == ArgumentRole::kDestination;
+  });
+  module.def("is_name", [](const std::string& verb, size_t position, size_t count) {
+    return RoleOfArgument(*FindVerb(verb), position, count) == ArgumentRole::kName;
+  });
   module.def("verbs", DescribeVerbs);
   module.def("flags_of_verb", FlagsOfVerb);
   module.def("flags_of_kinds", FlagsOfKinds);
@@ -164,9 +189,7 @@ void BindCalls(nb::module_& module) {
            [](Opened& opened) {
              return AtLength([&] { return report::NotebookHtml(*opened.artifact); });
            })
-      .def("is_dataset", [](Opened& opened) {
-        return dynamic_cast<dataset::DatasetArtifact*>(opened.artifact.get()) != nullptr;
-      });
+      .def("family", [](Opened& opened) { return ToText(opened.artifact->format()->family); });
   nb::class_<Destination>(module, "Destination")
       .def("__init__", [](Destination* self, const std::string& target, const std::string& path,
                           const Flags& flags, nb::handle write) {

@@ -6,7 +6,7 @@
 
 #include "bridge.h"
 #include "files.h"
-#include "tfdig/verbs/invocation.h"
+#include "tfdig/dispatch/invocation.h"
 
 namespace tfdig::python {
 

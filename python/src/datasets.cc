@@ -6,16 +6,15 @@
 #include "arrow.h"
 #include "calls.h"
 #include "elements.h"
-#include "tfdig/dataset/access.h"
-#include "tfdig/dataset/artifact.h"
-#include "tfdig/dataset/records.h"
-#include "tfdig/dataset/snapshot.h"
-#include "tfdig/verbs/element_frames.h"
+#include "tfdig/rows/access.h"
+#include "tfdig/rows/dataset_state.h"
+#include "tfdig/rows/frames.h"
+#include "tfdig/verbs/rows/artifact.h"
 
 namespace tfdig::python {
 namespace {
 
-using dataset::DatasetPtr;
+using dataset::RowSourcePtr;
 
 // Each damaged place once, however often it is read.
 class DamageLog {
@@ -35,63 +34,10 @@ class DamageLog {
   std::vector<Problem> problems_;
 };
 
-// The rows that a reading gives, as a dataset of their own.
-class Excerpt final : public dataset::Dataset {
- public:
-  Excerpt(DatasetPtr whole, dataset::ReadOptions options)
-      : Dataset(whole->path()), whole_(std::move(whole)), options_(std::move(options)) {}
-
-  dataset::RowReaderPtr Rows() const override { return std::make_unique<Copier>(*this); }
-  std::unique_ptr<dataset::Decoder> NewDecoder() const override { return whole_->NewDecoder(); }
-  std::function<void(const dataset::Row&)> NewChecker() const override {
-    return [](const dataset::Row& /*row*/) {};
-  }
-
- private:
-  class Copier final : public dataset::RowReader {
-   public:
-    explicit Copier(const Excerpt& of)
-        : options_(of.options_),
-          pass_(RowsFor(*of.whole_, options_), Task(*of.whole_), options_.on_damage) {}
-
-    bool Next(dataset::Chunk& chunk) override {
-      while (ready_.rows.empty() && pass_.Step()) continue;
-      chunk = std::exchange(ready_, {});
-      return !chunk.rows.empty();
-    }
-
-   private:
-    // It keeps just the rows that iteration would give.
-    dataset::ChunkTask Task(const dataset::Dataset& whole) {
-      const std::shared_ptr<ElementMaker> maker = NewElementMaker(whole, {});
-      return [this, maker](dataset::RowSpan& rows) -> Finish {
-        auto kept = std::make_shared<dataset::Chunk>(dataset::Chunk{.owners = rows.chunk().owners});
-        const dataset::RowEncoder check = maker->encoder()();
-        std::string unused;
-        rows.ForEach([&](const dataset::Row& row) {
-          unused.clear();
-          check(row, unused);
-          kept->Add(row);
-        });
-        return [this, kept] { ready_ = std::move(*kept); };
-      };
-    }
-
-    dataset::ReadOptions options_;
-    dataset::Chunk ready_;
-    dataset::Pass pass_;
-  };
-
-  dataset::Schema FindSchema() const override { return whole_->schema(); }
-
-  DatasetPtr whole_;
-  dataset::ReadOptions options_;
-};
-
 // What a reading refers to.
 struct Scope {
   OpenedPtr opened;
-  DatasetPtr dataset;
+  RowSourcePtr dataset;
   Selection columns;
   dataset::ReadOptions options;
 };
@@ -160,60 +106,38 @@ class Cursor {
   dataset::Pass pass_;
 };
 
-// The schema of one split alone, which spares reading the others.
-dataset::Schema SchemaOfSplit(const dataset::Dataset& whole, const dataset::FileSplit& split) {
-  const auto* files = dynamic_cast<const dataset::FileDataset*>(&whole);
-  if (files == nullptr) return whole.schema();
-  const auto open = [&] {
-    return StreamOf(files->set().files->Open(split.file), split.begin, split.end - split.begin);
-  };
-  dataset::FileSet set{files->set().files, {{{split.file, {}, open}}}, files->set().format};
-  if (const auto* snapshot = dynamic_cast<const dataset::Snapshot*>(files)) {
-    return dataset::Snapshot(whole.path(), set, snapshot->info(), 0).schema();
-  }
-  const dataset::RecordDataset& records = *AsRecords(whole);
-  return dataset::RecordDataset(whole.path(), set, {.record_type = records.record_type()}, {})
-      .schema();
-}
-
-bool HasIndexes(const dataset::FileDataset& dataset) {
-  const FileSystem& files = *dataset.set().files;
-  return std::ranges::all_of(dataset.members(), [&](const auto& member) {
-    return files.IsFile(member.file->path + ".idx") || files.IsFile(member.file->path + ".index");
-  });
-}
-
 class Rows {
  public:
-  Rows(OpenedPtr opened, bool skips) {
-    scope_.dataset = dataset::DatasetOf(*opened->artifact);
-    scope_.columns = dataset::SelectionOf(opened->scope.context.options);
-    scope_.opened = std::move(opened);
+  Rows(OpenedPtr opened, bool skips)
+      : opened_(std::move(opened)),
+        columns_(opened_->scope.context.selection()),
+        dataset_(DatasetFrom(dataset::DatasetOf(*opened_->artifact))) {
     if (skips)
-      scope_.options.on_damage = [log = log_](const Problem& problem) { log->Add(problem); };
+      dataset_ =
+          dataset_.SkippingDamage([log = log_](const Problem& problem) { log->Add(problem); });
   }
 
   void Narrow(const std::string& file, uint64_t begin, uint64_t end) {
-    scope_.options.split = {file, begin, end};
+    dataset_ = dataset_.Part({file, begin, end});
   }
 
   nb::bytes PackedSchema() const { return ToBytes(PackSchema(FindSchema())); }
+
   void AdoptSchema(const nb::bytes& packed) const {
-    dataset::Schema schema = UnpackSchema({packed.c_str(), packed.size()});
-    Briefly([&] { scope_.dataset->AdoptSchema(std::move(schema)); });
+    dataset::Schema schema = dataset::UnpackSchema({packed.c_str(), packed.size()});
+    Briefly([&] { whole().AdoptSchema(std::move(schema)); });
   }
+
   void AdoptSchemaOfSplit() const {
-    AtLength([&] {
-      scope_.dataset->AdoptSchema(
-          SchemaOfSplit(*scope_.dataset,
-                        scope_.options.split.value_or(dataset::FileSplit{scope_.dataset->path()})));
-    });
+    const auto split =
+        dataset_.state().options().split.value_or(dataset::FileSplit{whole().path()});
+    AtLength([&] { whole().AdoptSchema(whole().SchemaOf(split)); });
   }
 
   nb::list Columns() const {
     nb::list columns;
     for (const dataset::Field& field :
-         SelectFields(FindSchema(), scope_.columns, scope_.dataset->path()).fields) {
+         SelectFields(FindSchema(), columns_, whole().path()).fields) {
       columns.append(nb::make_tuple(field.name, field.dtype ? NumPyDType(*field.dtype) : nb::none(),
                                     field.shape, ToText(LayoutName(field.layout))));
     }
@@ -221,44 +145,40 @@ class Rows {
   }
 
   Cursor* NewCursor(size_t batch_size, bool drops_remainder) const {
-    return Reading([&] { return std::make_unique<Cursor>(scope_, batch_size, drops_remainder); })
+    const Scope scope{opened_, dataset_.state().whole(), columns_, dataset_.state().options()};
+    return Reading([&] { return std::make_unique<Cursor>(scope, batch_size, drops_remainder); })
         .release();
   }
 
   ArrowBatches Arrow() const {
-    return {std::make_shared<Scope>(scope_), Reading([&] {
-              return std::make_unique<dataset::BatchReader>(scope_.dataset, scope_.options,
-                                                            scope_.columns);
-            })};
+    return {opened_, Reading([&] { return dataset_.Batches({.columns = columns_}); })};
   }
 
   nb::list Splits(uint64_t bytes) const {
     nb::list splits;
-    for (const auto& split : AtLength([&] { return scope_.dataset->Splits(bytes); })) {
+    for (const auto& split : AtLength([&] { return dataset_.Splits(bytes); })) {
       splits.append(nb::make_tuple(split.file, split.begin, split.end));
     }
     return splits;
   }
 
-  uint64_t Count() {
-    return Reading([&] {
-      const DatasetPtr rows = AsDataset();
-      const auto* files = dynamic_cast<const dataset::FileDataset*>(rows.get());
-      if (files && files->set().count && files->set().problems.empty()) return *files->set().count;
-      const bool is_known = has_access_ || (files && HasIndexes(*files));
-      return is_known ? Access().size() : CountIntact(*rows, nullptr);
-    });
+  uint64_t Count() const {
+    return Reading([&] { return dataset_.Count(); });
   }
 
   uint64_t Index() {
-    return Reading([&] { return Access().size(); });
+    return Reading([&] {
+      const std::lock_guard lock(maker_mutex_);
+      if (!maker_) maker_ = NewElementMaker(whole(), columns_);
+      return dataset_.state().access().size();
+    });
   }
 
-  // After Index.
+  // After Index. Unlike Dataset::At, it needs no schema for records.
   nb::object At(uint64_t number) {
     std::string item;
     Briefly([&] {
-      const dataset::Chunk chunk = access_->At(number);
+      const dataset::Chunk chunk = dataset_.state().access().At(number);
       const auto take = [&](dataset::Items& items) { item = items.Whole(); };
       const OnDamage throws;
       RunTask(EncodeRows(maker_->encoder(), take), chunk, throws)();
@@ -274,44 +194,32 @@ class Rows {
 
   nb::object Write(const Destination& destination) const {
     return WriteArtifact(destination, [&](Context& context) {
-      context.inputs = scope_.opened->scope.context.inputs;
-      return std::make_unique<dataset::DatasetArtifact>("dataset", AsDataset(), context);
+      context.inputs = opened_->scope.context.inputs;
+      return std::make_unique<dataset::DatasetArtifact>("dataset", dataset_.state().Rows(),
+                                                        context);
     });
   }
 
  private:
+  const dataset::RowSource& whole() const { return *dataset_.state().whole(); }
+
   template <typename Work>
   std::invoke_result_t<Work> Reading(const Work& work) const {
     auto result = AtLength(work);
-    scope_.opened->scope.Warn();
+    opened_->scope.Warn();
     return result;
   }
 
   dataset::Schema FindSchema() const {
-    return Reading([&] { return scope_.dataset->schema(); });
+    return Reading([&] { return dataset_.schema(); });
   }
 
-  DatasetPtr AsDataset() const {
-    if (!scope_.options.split && !scope_.options.on_damage) return scope_.dataset;
-    return std::make_shared<Excerpt>(scope_.dataset, scope_.options);
-  }
-
-  const dataset::RandomAccess& Access() {
-    const std::lock_guard lock(access_mutex_);
-    if (!access_) {
-      maker_ = NewElementMaker(*scope_.dataset, scope_.columns);
-      access_.emplace(AsDataset());
-      has_access_ = true;
-    }
-    return *access_;
-  }
-
-  Scope scope_;
+  OpenedPtr opened_;
+  Selection columns_;
+  dataset::Dataset dataset_;
   std::shared_ptr<DamageLog> log_ = std::make_shared<DamageLog>();
-  std::mutex access_mutex_;
-  std::atomic<bool> has_access_ = false;
+  std::mutex maker_mutex_;
   std::unique_ptr<ElementMaker> maker_;
-  std::optional<dataset::RandomAccess> access_;
 };
 
 }  // namespace

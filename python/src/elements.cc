@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "arrays.h"
-#include "tfdig/dataset/records.h"
-#include "tfdig/dataset/tensor_wire.h"
-#include "tfdig/verbs/element_frames.h"
+#include "tfdig/rows/example/records.h"
+#include "tfdig/rows/frames.h"
+#include "tfdig/rows/tensor_wire.h"
 
 namespace tfdig::python {
 namespace {
@@ -78,7 +78,7 @@ class Nester {
 
 class CellsMaker : public ElementMaker {
  public:
-  CellsMaker(const dataset::Dataset& dataset, const Selection& columns)
+  CellsMaker(const dataset::RowSource& dataset, const Selection& columns)
       : schema_(SelectFields(dataset.schema(), columns, dataset.path())),
         encoder_(ElementPacker(dataset, schema_)),
         nester_(schema_) {}
@@ -241,14 +241,14 @@ class RecordMaker final : public ElementMaker {
 
 }  // namespace
 
-std::unique_ptr<ElementMaker> NewElementMaker(const dataset::Dataset& dataset,
+std::unique_ptr<ElementMaker> NewElementMaker(const dataset::RowSource& dataset,
                                               const Selection& columns) {
   if (const auto* records = AsRecords(dataset))
     return std::make_unique<RecordMaker>(*records, columns);
   return std::make_unique<CellsMaker>(dataset, columns);
 }
 
-std::unique_ptr<ElementMaker> NewBatchMaker(const dataset::Dataset& dataset,
+std::unique_ptr<ElementMaker> NewBatchMaker(const dataset::RowSource& dataset,
                                             const Selection& columns) {
   return std::make_unique<BatchMaker>(dataset, columns);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bridge.h"
-#include "tfdig/dataset/dataset.h"
+#include "tfdig/rows/source.h"
 
 namespace tfdig::python {
 
@@ -18,10 +18,10 @@ class ElementMaker {
 // Call both without the GIL. `dataset` must outlive the result.
 
 // Records need no schema for this, so a feature may change its type among them.
-std::unique_ptr<ElementMaker> NewElementMaker(const dataset::Dataset& dataset,
+std::unique_ptr<ElementMaker> NewElementMaker(const dataset::RowSource& dataset,
                                               const Selection& columns);
 // Its items are those of whole batches: the packed elements, each as a canonical string.
-std::unique_ptr<ElementMaker> NewBatchMaker(const dataset::Dataset& dataset,
+std::unique_ptr<ElementMaker> NewBatchMaker(const dataset::RowSource& dataset,
                                             const Selection& columns);
 
 }  // namespace tfdig::python

@@ -3,10 +3,10 @@
 
 #include "arrays.h"
 #include "calls.h"
-#include "tfdig/artifact/tensor_verbs.h"
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/progress.h"
-#include "tfdig/checkpoint/pieced_store.h"
+#include "tfdig/tensor/pieced_store.h"
+#include "tfdig/verbs/tensors/common.h"
 
 namespace tfdig::python {
 namespace {
@@ -19,7 +19,7 @@ class Tensors {
       if (store_ == nullptr) {
         throw Unsupported({.file = opened_->artifact->path(), .cause = "it holds no tensors"});
       }
-      selected_ = SelectedTensors(*store_, opened_->scope.context.options);
+      selected_ = SelectedTensors(*store_, opened_->scope.context.selection());
     });
   }
 
@@ -32,7 +32,7 @@ class Tensors {
 
   nb::tuple Describe(const std::string& name) const {
     const TensorInfo& tensor = *Briefly([&] { return &store_->Resolve(name); });
-    const Value row = Briefly([&] { return store_->Describe(tensor); });
+    const Value row = Briefly([&] { return DescribeTensor(*store_, tensor); });
     nb::list parts;
     for (const Region& part : tensor.slices) parts.append(nb::make_tuple(part.offset, part.shape));
     return nb::make_tuple(tensor.name, NumPyDType(*tensor.dtype), tensor.shape, parts,
@@ -65,7 +65,7 @@ class Tensors {
   };
 
   void Fill(Part& part, bool checks, Progress& progress) const {
-    const auto* pieced = checks ? nullptr : dynamic_cast<const checkpoint::PiecedStore*>(store_);
+    const auto* pieced = checks ? nullptr : dynamic_cast<const PiecedStore*>(store_);
     const StreamPtr values = pieced ? pieced->ReadUnchecked(*part.tensor, part.region)
                                     : store_->Read(*part.tensor, part.region);
     for (Bytes piece; !(piece = values->Next()).empty(); progress.Advance(piece.size())) {
@@ -113,55 +113,20 @@ class Tensors {
   std::vector<const TensorInfo*> selected_;
 };
 
-class ArrayPiece final : public checkpoint::PieceReader {
- public:
-  explicit ArrayPiece(std::string_view data) : rest_(data) {}
-
-  Bytes Read(uint64_t offset, size_t n) override { return {rest_.substr(offset, n)}; }
-  std::string_view Element(uint64_t index) override {
-    for (; next_ < index; ++next_) TakeCanonicalString(rest_);
-    ++next_;
-    return TakeCanonicalString(rest_);
-  }
-
- private:
-  std::string_view rest_;
-  uint64_t next_ = 0;
-};
-
-using NamedTensors = std::map<std::string, dataset::Tensor>;
-
-class ArrayStore final : public checkpoint::PiecedStore {
- public:
-  ArrayStore(std::string name, const NamedTensors& named) : PiecedStore(std::move(name)) {
-    for (const auto& [key, tensor] : named) {
-      tensors_.push_back({key, tensor.dtype, tensor.shape});
-      data_.push_back(tensor.data());
-    }
-  }
-
- private:
-  checkpoint::PieceReaderPtr OpenPiece(size_t tensor, size_t /*piece*/) const override {
-    return std::make_unique<ArrayPiece>(data_[tensor]);
-  }
-
-  std::vector<std::string_view> data_;
-};
-
 class ArrayArtifact final : public Artifact {
  public:
-  ArrayArtifact(const NamedTensors& named, Context& context)
-      : Artifact("arrays", "the arrays", context), store_(path(), named) {}
+  ArrayArtifact(std::vector<NamedTensor> named, Context& context)
+      : Artifact("arrays", "the arrays", context), store_(FromMemory(std::move(named), path())) {}
 
   Findings Show() override { throw Lacks("show"); }
-  const TensorStore* tensors() override { return &store_; }
+  const TensorStore* tensors() override { return store_.get(); }
 
  private:
-  ArrayStore store_;
+  TensorsPtr store_;
 };
 
 nb::object WriteTensors(const Destination& destination, const nb::dict& arrays) {
-  NamedTensors named;
+  std::map<std::string, dataset::Tensor> named;
   nb::list owners;
   for (const auto& item : arrays) {
     const std::string name = FromText(item.first);
@@ -169,7 +134,11 @@ nb::object WriteTensors(const Destination& destination, const nb::dict& arrays) 
                      [&] { return ToTensor(item.second, named[name]); }));
   }
   return WriteArtifact(destination, [&](Context& context) {
-    return std::make_unique<ArrayArtifact>(named, context);
+    std::vector<NamedTensor> tensors;
+    tensors.reserve(named.size());
+    for (const auto& [name, tensor] : named)
+      tensors.push_back({name, tensor.dtype, tensor.shape, {tensor.data()}});
+    return std::make_unique<ArrayArtifact>(std::move(tensors), context);
   });
 }
 

@@ -7,11 +7,11 @@
 #include "arrays.h"
 #include "arrow.h"
 #include "calls.h"
-#include "tfdig/base/pattern.h"
 #include "tfdig/base/strings.h"
-#include "tfdig/dataset/artifact.h"
-#include "tfdig/dataset/records.h"
-#include "tfdig/verbs/element_frames.h"
+#include "tfdig/rows/example/records.h"
+#include "tfdig/rows/frames.h"
+#include "tfdig/selection.h"
+#include "tfdig/verbs/rows/artifact.h"
 
 namespace tfdig::python {
 namespace {
@@ -33,10 +33,10 @@ class Spooler {
     ++count_;
     packed_.clear();
     for (const Slot& slot : slots_) PackCell(packed_, slot.cell);
-    WriteFrame(scratch_, packed_);
+    dataset::WriteFrame(scratch_, packed_);
   }
 
-  dataset::DatasetPtr Finish() {
+  dataset::RowSourcePtr Finish() {
     if (!as_examples_ && count_ == 0) throw Usage("there are no elements to take a spec from");
     dataset::Schema schema{.structure = structure_};
     for (const Slot& slot : slots_) {
@@ -48,9 +48,7 @@ class Spooler {
       field.role = dataset::Role::kFeatureList;
       if (positions_.contains({false, field.name})) field.name.insert(0, dataset::kListPrefix);
     }
-    return FromFrames(kElementsName, schema, [source = scratch_.AsSource(kElementsName)] {
-      return std::make_shared<StreamReader>(StreamOf(source));
-    });
+    return FromFrames(scratch_.AsSource(kElementsName), schema);
   }
 
  private:
@@ -240,7 +238,7 @@ nb::object WriteElements(const Destination& destination, nb::handle elements) {
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
     }
   });
-  const dataset::DatasetPtr rows = spooler.Finish();
+  const dataset::RowSourcePtr rows = spooler.Finish();
   return WriteArtifact(destination, [&](Context& context) {
     return std::make_unique<dataset::DatasetArtifact>("elements", rows, context);
   });
@@ -248,7 +246,7 @@ nb::object WriteElements(const Destination& destination, nb::handle elements) {
 
 nb::object WriteArrow(const Destination& destination, nb::handle capsule) {
   return WriteArtifact(destination, [&](Context& context) {
-    const Selection columns = dataset::SelectionOf(context.options);
+    const Selection columns = context.selection();
     return std::make_unique<dataset::DatasetArtifact>(
         "arrow", ImportCapsule(capsule, "the Arrow stream", columns), context);
   });

@@ -17,8 +17,6 @@ from ._load import core
 OnDamage = Literal["raise", "skip"]
 Options = Mapping[str, Any] | None
 
-_TENSOR_KINDS = ("checkpoint", "safetensors", "npz")
-
 
 def _shapes_reading(flag: Flag) -> bool:
     return flag.applies_to("open") or flag.name in ("select", "exclude", "cycle-length")
@@ -78,14 +76,14 @@ def open(
     opened = address.open()
     found = opened.kind()
     stray = {name for name, _ in pairs} - {flag.name for flag in known if flag.scope == found}
-    if on_damage == "skip" and (found == "parquet" or not opened.is_dataset()):
+    if on_damage == "skip" and (found == "parquet" or opened.family() != "rows"):
         stray.add("on_damage")
     if stray:
         names = ", ".join(sorted(stray)).replace("-", "_")
         raise UsageError(f"{names} does not apply to the kind {found}", address.path)
-    if opened.is_dataset():
+    if opened.family() == "rows":
         return Dataset(address, opened, on_damage == "skip")
-    return (Checkpoint if found in _TENSOR_KINDS else File)(address, opened)
+    return (Checkpoint if opened.family() == "tensors" else File)(address, opened)
 
 
 def set_limits(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import io
 import os
-import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -183,8 +182,3 @@ def write(
             with contextlib.suppress(pa.ArrowException, OSError):
                 writer.close()
     return rows
-
-
-def serve(arguments: list[str]) -> None:
-    """Does the command's work, in a process that it has started."""
-    sys.exit(core.serve_parquet(arguments))

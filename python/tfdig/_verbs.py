@@ -76,8 +76,6 @@ def _help(verb: str, usage: str, summary: str) -> str:
 
 
 def _function(verb: str, usage: str, summary: str) -> Verb[Any]:
-    words = usage.split(" -")[0].split()
-
     def call(
         *arguments: Source, storage_options: Mapping[str, Any] | None = None, **flags: Any
     ) -> Any:
@@ -85,12 +83,12 @@ def _function(verb: str, usage: str, summary: str) -> Verb[Any]:
         texts: list[str] = []
         write: Write = write_standard_output
         for position, argument in enumerate(arguments):
-            # Only the first word can stand for several arguments.
-            word = words[max(position - max(len(arguments) - len(words), 0), 0)]
-            if word in ("DST", "FOLDER"):
+            if core.is_destination(verb, position, len(arguments)):
                 text, write = output_of(argument)
+            elif core.is_name(verb, position, len(arguments)):
+                text = str(argument)
             else:
-                text = str(argument) if "NAME" in word else files.add(argument)
+                text = files.add(argument)
             texts.append(text)
         return run(verb, texts, files, flags, write=write)
 

@@ -1,5 +1,5 @@
 add_library(tfdig_scenarios STATIC scenarios.cc runner.cc wrapping.cc)
-target_link_libraries(tfdig_scenarios PUBLIC tfdig_verbs tfdig_testing tfdig_shared_libraries)
+target_link_libraries(tfdig_scenarios PUBLIC tfdig_dispatch tfdig_testing tfdig_shared_libraries)
 target_compile_options(tfdig_scenarios PUBLIC ${TFDIG_WARNINGS} -O0)
 
 add_executable(robustness_test robustness_test.cc)

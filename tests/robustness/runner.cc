@@ -4,12 +4,14 @@
 #include <filesystem>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/dataset/access.h"
-#include "tfdig/dataset/records.h"
-#include "tfdig/render/terminal.h"
-#include "tfdig/verbs/flags.h"
-#include "tfdig/verbs/invocation.h"
-#include "tfdig/verbs/registry.h"
+#include "tfdig/base/utf8.h"
+#include "tfdig/dispatch/flags.h"
+#include "tfdig/dispatch/invocation.h"
+#include "tfdig/dispatch/registry.h"
+#include "tfdig/rows/access.h"
+#include "tfdig/rows/example/records.h"
+#include "tfdig/verbs/rows/artifact.h"
+#include "tfdig/verbs/terminal.h"
 #include "wrapping.h"
 
 namespace tfdig::robustness {
@@ -62,10 +64,10 @@ void CheckPrinted(std::string_view text, std::string_view call) {
 void ReadAsPython(Context& context, std::vector<std::string> arguments) {
   Invocation call(context, std::move(arguments));
   const ArtifactPtr artifact = call.OpenFirst();
-  const dataset::DatasetPtr rows = dataset::DatasetOf(*artifact);
+  const dataset::RowSourcePtr rows = dataset::DatasetOf(*artifact);
   if (!rows) throw artifact->Lacks(context.verb);
   if (context.verb == "arrow") {
-    for (dataset::BatchReader batches(rows); batches.Next();) context.out->Write(".");
+    for (dataset::Batcher batches(rows); batches.Next();) context.out->Write(".");
     return;
   }
   const dataset::RandomAccess access(rows);
@@ -128,7 +130,7 @@ Runner::Outcome Runner::Call(std::string_view call) const {
     PrintFindings(RunVerb(context, arguments), {.json = context.json()}, out);
   });
   const bool prints_a_file =
-      context.options.Has("raw") || context.verb == "pick" || HasWord(call, "-");
+      context.options[kRawFlag] || context.verb == "pick" || HasWord(call, "-");
   if (!prints_a_file && !out.is_cut) CheckPrinted(out.text, call);
   return {std::move(out.text), std::move(error)};
 }

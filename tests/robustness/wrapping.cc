@@ -16,9 +16,11 @@ constexpr std::string_view kRestarts("\0\0\0\0\1\0\0\0", 8);
 
 std::string JoinedRecords(const std::string& file) {
   std::string joined;
-  RecordReader reader(StreamOf(Bytes{file}), "", ThrowDamage);
-  while (const std::optional<Record> record = reader.Next())
-    joined.append(record->index == 0 ? "" : kBetweenRecords).append(record->data.view);
+  for (std::string_view rest = file; const auto length = RecordLength(rest);) {
+    joined.append(rest.size() == file.size() ? "" : kBetweenRecords);
+    joined.append(rest.substr(kRecordHeaderSize, *length));
+    rest.remove_prefix(kRecordHeaderSize + *length + kRecordFooterSize);
+  }
   return joined;
 }
 

@@ -5,9 +5,10 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/parallel.h"
-#include "tfdig/base/pattern.h"
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
+#include "tfdig/selection.h"
 #include "tfdig/testing/files.h"
 
 namespace tfdig {

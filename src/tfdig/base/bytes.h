@@ -8,24 +8,11 @@
 #include <string>
 #include <string_view>
 
+#include "tfdig/files.h"
+
 namespace tfdig {
 
 static_assert(std::endian::native == std::endian::little, "tfdig needs a little-endian machine");
-
-// A view that keeps its memory alive. With no owner, whoever made it vouches for the memory.
-struct Bytes {
-  std::string_view view;
-  std::shared_ptr<const void> owner;
-
-  static Bytes Own(std::string text);
-
-  const char* data() const { return view.data(); }
-  size_t size() const { return view.size(); }
-  bool empty() const { return view.empty(); }
-  Bytes Sub(size_t offset, size_t n = std::string_view::npos) const {
-    return {view.substr(offset, n), owner};
-  }
-};
 
 // Uninitialized memory to fill and then hand on. Large blocks are recycled, which spares the page
 // faults of fresh memory.

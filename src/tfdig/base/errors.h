@@ -17,10 +17,6 @@ namespace tfdig {
 // `action` is such as "cannot read". A missing file gives kNotFound, and the rest kIo.
 [[nodiscard]] Error SystemError(std::string file, std::string_view action, int error_number);
 
-// A reader reports damage and goes on. Most callers pass ThrowDamage; verify and repair collect.
-using OnDamage = std::function<void(const Problem&)>;
-[[noreturn]] void ThrowDamage(const Problem& problem);
-
 // Throws `error` again with the file, if it lacks one, and with `place` before its own.
 [[noreturn]] void RethrowAt(const Error& error, std::string_view file, std::string_view place);
 

@@ -4,11 +4,9 @@
 #include <cstddef>
 #include <functional>
 
-namespace tfdig {
+#include "tfdig/limits.h"
 
-// For the whole process. 0 means one for each core that it may use.
-void SetThreadCount(int threads);
-int ThreadCount();
+namespace tfdig {
 
 // Calls `work` for 0 to count - 1, starting them in that order. It may be nested.
 void ParallelFor(size_t count, const std::function<void(size_t)>& work);

@@ -1,11 +1,10 @@
-#include "tfdig/base/pattern.h"
-
 #include <re2/re2.h>
 
 #include <algorithm>
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/selection.h"
 
 namespace tfdig {
 namespace {
@@ -58,6 +57,11 @@ void Selection::ThrowFruitless(std::string_view file, std::string_view noun) con
   throw Error(ErrorCode::kUsage, {.file = std::string(file),
                                   .cause = fmt::format("{} leaves no {}", Join(flags, " "), noun),
                                   .way_out = "`tfdig ls` lists the names"});
+}
+
+bool Selection::Excludes(std::string_view name) const {
+  return std::ranges::any_of(exclude_,
+                             [&](const Pattern& pattern) { return pattern.Matches(name); });
 }
 
 }  // namespace tfdig

@@ -149,32 +149,6 @@ std::optional<uint64_t> ParseSize(std::string_view text) {
   return static_cast<uint64_t>(*number * static_cast<double>(*unit));
 }
 
-size_t Utf8SequenceLength(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return 1;
-  const size_t length = std::countl_one(lead);
-  if (length < 2 || length > 4 || text.size() < length) return 0;
-  uint32_t code = lead & (0x7fU >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((text[i] & 0xc0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3f);
-  }
-  constexpr std::array<uint32_t, 5> kLeast = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return code < kLeast[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
-
-bool IsUtf8(std::string_view text) {
-  while (!text.empty()) {
-    const bool ascii = text.size() >= 8 && (Load<uint64_t>(text.data()) & 0x8080808080808080) == 0;
-    const size_t length = ascii ? 8 : Utf8SequenceLength(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
-
 std::vector<std::string> NearNames(std::string_view wanted, const std::vector<std::string>& names,
                                    size_t most) {
   const std::string sought = Lower(wanted);

@@ -1,7 +1,7 @@
 // Small operations on text.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <optional>
@@ -35,10 +35,6 @@ std::optional<int64_t> ParseInt(std::string_view text);
 std::optional<double> ParseDouble(std::string_view text);
 // Bytes, or a number with KiB, MiB, GiB or TiB (or K, M, G, T), or the decimal KB, MB, GB or TB.
 std::optional<uint64_t> ParseSize(std::string_view text);
-
-// The length of the valid UTF-8 sequence that starts `text`, or 0.
-size_t Utf8SequenceLength(std::string_view text);
-bool IsUtf8(std::string_view text);
 
 // Up to `most` of `names` that resemble `wanted`, nearest first.
 std::vector<std::string> NearNames(std::string_view wanted, const std::vector<std::string>& names,

@@ -1,7 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
-add_executable(tfdig_command ${sources})
+tfdig_layer(cli USES dispatch)
+target_compile_definitions(tfdig_cli PRIVATE TFDIG_VERSION="${PROJECT_VERSION}")
+
+add_executable(tfdig_command program/main.cc)
 set_target_properties(tfdig_command PROPERTIES OUTPUT_NAME tfdig UNITY_BUILD OFF)
-target_include_directories(tfdig_command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(tfdig_command PRIVATE TFDIG_VERSION="${PROJECT_VERSION}")
 target_compile_options(tfdig_command PRIVATE ${TFDIG_WARNINGS})
-target_link_libraries(tfdig_command PRIVATE tfdig_verbs tfdig_static_libraries)
+target_link_libraries(tfdig_command PRIVATE tfdig_cli tfdig_static_libraries)

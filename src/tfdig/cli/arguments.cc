@@ -1,4 +1,4 @@
-#include "arguments.h"
+#include "tfdig/cli/arguments.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -8,7 +8,7 @@
 #include <map>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/verbs/flags.h"
+#include "tfdig/dispatch/flags.h"
 
 namespace tfdig::cli {
 namespace {

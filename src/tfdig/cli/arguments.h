@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/artifact/family.h"
+#include "tfdig/verbs/family.h"
 
 namespace tfdig::cli {
 

@@ -1,10 +1,10 @@
-#include "help.h"
+#include "tfdig/cli/help.h"
 
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/verbs/flags.h"
-#include "tfdig/verbs/registry.h"
+#include "tfdig/dispatch/flags.h"
+#include "tfdig/dispatch/registry.h"
 
 namespace tfdig::cli {
 namespace {

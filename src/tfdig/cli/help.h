@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tfdig/artifact/family.h"
+#include "tfdig/verbs/family.h"
 
 namespace tfdig::cli {
 

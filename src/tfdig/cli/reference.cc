@@ -1,10 +1,10 @@
-#include "reference.h"
+#include "tfdig/cli/reference.h"
 
 #include <set>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/verbs/flags.h"
-#include "tfdig/verbs/registry.h"
+#include "tfdig/dispatch/flags.h"
+#include "tfdig/dispatch/registry.h"
 
 namespace tfdig::cli {
 namespace {
@@ -99,7 +99,7 @@ std::string ManPage() {
          "do.\n"
          ".SH ENVIRONMENT\n.TP\nNO_COLOR\nTurns colour off.\n.TP\nTMPDIR\nWhere scratch files go, "
          "in place of /var/tmp.\n"
-         ".TP\nTFDIG_PYTHON\nThe Python that reads and writes Parquet.\n";
+         ".TP\nTFDIG_PYTHON\nThe Python that serves Parquet and URLs.\n";
 }
 
 std::string CompletionScript(std::string_view shell) {

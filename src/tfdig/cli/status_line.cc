@@ -1,4 +1,4 @@
-#include "status_line.h"
+#include "tfdig/cli/status_line.h"
 
 #include <unistd.h>
 
@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/render/terminal.h"
+#include "tfdig/base/utf8.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::cli {
 namespace {

@@ -1,1 +1,1 @@
-tfdig_layer(graph USES artifact)
+tfdig_layer(graph USES formats)

@@ -3,10 +3,10 @@
 #include <unordered_map>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/graph/index.h"
 #include "tfdig/graph/model.h"
 #include "tfdig/graph/transfer.h"
-#include "tfdig/render/terminal.h"
 #include "tfdig/tensor/tensor_proto.h"
 
 namespace tfdig::graph {

@@ -99,7 +99,7 @@ Encoding ReadMessage(const Source& source, const std::string& name, Message& mes
 
 template <typename Parsed>
 const Parsed& Model::Parse(std::vector<std::string>* skipped) {
-  auto* parsed = google::protobuf::Arena::CreateMessage<Parsed>(&arena_);
+  auto* parsed = Parsed::default_instance().New(&arena_);
   encoding_ = ReadMessage(*file_.source, file_.name, *parsed, skipped);
   message_ = parsed;
   return *parsed;

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/artifact/input.h"
 #include "tfdig/graph/ops.h"
 #include "tfdig/graph/signatures.h"
 #include "tfdig/graph/sniff.h"
+#include "tfdig/io/input.h"
 #include "tfdig/messages/saved_model.pb.h"
 #include "tfdig/proto/encoding.h"
 

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/graph/extract.h"
+#include "tfdig/graph/freeze/extract.h"
 #include "tfdig/messages/saved_model.pb.h"
 #include "tfdig/tensor/tensor_proto.h"
 

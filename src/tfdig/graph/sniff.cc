@@ -5,29 +5,25 @@
 
 #include "tfdig/base/bytes.h"
 #include "tfdig/proto/encoding.h"
+#include "tfdig/proto/wire.h"
 
 namespace tfdig::graph {
 namespace {
 
-// If field `number` is next and has a length, removes it and gives as much of it as is there.
-// Otherwise the result is empty.
-std::string_view TakeField(std::string_view& message, uint64_t number) {
-  std::string_view rest = message;
-  uint64_t tag = 0;
-  uint64_t length = 0;
-  if (!TakeVarint(rest, tag) || tag != (number << 3 | 2) || !TakeVarint(rest, length)) return {};
-  const std::string_view field = rest.substr(0, length);
-  message = rest.substr(field.size());
-  return field;
+// As much of the field as is there, or nothing if another comes next.
+std::string_view TakeStart(std::string_view& message, uint32_t number) {
+  Prefix rest{message};
+  const std::optional<Prefix> field = rest.TakeField(number);
+  if (field) message = rest.bytes;
+  return field.value_or(Prefix()).bytes;
 }
 
-void SkipNumberField(std::string_view& message, uint64_t number) {
-  std::string_view rest = message;
-  uint64_t word = 0;
-  if (TakeVarint(rest, word) && word == number << 3 && TakeVarint(rest, word)) message = rest;
+void SkipNumberField(std::string_view& message, int number) {
+  uint64_t ignored = 0;
+  TakeNumberField(message, VarintTag(number), ignored);
 }
 
-std::string_view FirstField(std::string_view message) { return TakeField(message, 1); }
+std::string_view FirstField(std::string_view message) { return TakeStart(message, 1); }
 
 bool LooksLikeOp(std::string_view text) {
   const auto is_letter = [](char c) {
@@ -39,31 +35,31 @@ bool LooksLikeOp(std::string_view text) {
 }
 
 bool LooksLikeGraph(std::string_view message) {
-  std::string_view node = TakeField(message, 1);
+  std::string_view node = TakeStart(message, 1);
   if (node.empty()) {
-    const std::string_view signature = FirstField(FirstField(TakeField(message, 2)));
+    const std::string_view signature = FirstField(FirstField(TakeStart(message, 2)));
     return LooksLikeOp(FirstField(signature));
   }
-  return !TakeField(node, 1).empty() && LooksLikeOp(TakeField(node, 2));
+  return !TakeStart(node, 1).empty() && LooksLikeOp(TakeStart(node, 2));
 }
 
 bool LooksLikeTransfer(std::string_view message) {
-  std::string_view node = TakeField(message, 1);
-  if (TakeField(node, 1).empty()) return false;
+  std::string_view node = TakeStart(message, 1);
+  if (TakeStart(node, 1).empty()) return false;
   SkipNumberField(node, 2);
-  return LooksLikeOp(TakeField(node, 3));
+  return LooksLikeOp(TakeStart(node, 3));
 }
 
 bool LooksLikeMetaGraph(std::string_view message) {
-  std::string_view info = TakeField(message, 1);
-  TakeField(info, 1);
-  const std::string_view first_op = FirstField(TakeField(info, 2));
-  return LooksLikeOp(FirstField(first_op)) || LooksLikeGraph(TakeField(message, 2));
+  std::string_view info = TakeStart(message, 1);
+  TakeStart(info, 1);
+  const std::string_view first_op = FirstField(TakeStart(info, 2));
+  return LooksLikeOp(FirstField(first_op)) || LooksLikeGraph(TakeStart(message, 2));
 }
 
 bool LooksLikeSavedModel(std::string_view message) {
   SkipNumberField(message, 1);
-  return LooksLikeMetaGraph(TakeField(message, 2));
+  return LooksLikeMetaGraph(TakeStart(message, 2));
 }
 
 std::optional<Format> FormatWithField(std::string_view field) {

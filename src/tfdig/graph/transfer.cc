@@ -6,7 +6,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/graph/constants.h"
 #include "tfdig/graph/nodes.h"
-#include "tfdig/graph/verify.h"
+#include "tfdig/graph/verify/verify.h"
 
 namespace tfdig::graph {
 namespace {

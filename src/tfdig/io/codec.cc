@@ -178,4 +178,11 @@ std::unique_ptr<Compressor> Deflate(Sink& out, DeflateWrapper wrapper) {
   return std::make_unique<Deflater>(out, wrapper);
 }
 
+StreamPtr InflateIfGzip(StreamPtr stream) {
+  auto reader = std::make_unique<StreamReader>(std::move(stream));
+  const bool is_gzip = StartsLikeGzip(reader->Peek(kKiB));
+  stream = RestOf(std::move(reader));
+  return is_gzip ? Inflate(std::move(stream), DeflateWrapper::kGzip) : std::move(stream);
+}
+
 }  // namespace tfdig

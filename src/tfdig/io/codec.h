@@ -28,4 +28,7 @@ class Compressor : public Sink {
 };
 std::unique_ptr<Compressor> Deflate(Sink& out, DeflateWrapper wrapper);
 
+// `stream` itself, unless it starts like gzip.
+StreamPtr InflateIfGzip(StreamPtr stream);
+
 }  // namespace tfdig

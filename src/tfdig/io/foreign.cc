@@ -4,6 +4,7 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/io/codec.h"
 #include "tfdig/io/json.h"
 #include "tfdig/io/snappy_block.h"

@@ -84,24 +84,6 @@ TEST(Inflate, NoticesEveryCutAndABadChecksum) {
   }
 }
 
-TEST(RecordReader, GoesOnAfterEachKindOfDamage) {
-  std::string file;
-  for (const char* data : {"abc", "bad data", "bad header", "last", "cut"})
-    AppendRecord(file, data);
-  EXPECT_EQ(file.substr(0, 19),
-            "\3\0\0\0\0\0\0\0\xb0\x99\x49\x0e"
-            "abc\x6e\x57\xf1\x21"s);
-  file[19 + 12] ^= 1;
-  file[19 + 24] ^= 1;
-  file.pop_back();
-  Names seen;
-  RecordReader reader(InPieces(file, 5), "f",
-                      [&](const Problem& problem) { seen.push_back(problem.place); });
-  while (const std::optional<Record> record = reader.Next()) seen.emplace_back(record->data.view);
-  EXPECT_EQ(seen, (Names{"abc", "record 1 at offset 19", "record 2 at offset 43", "last",
-                         "record 4 at offset 89"}));
-}
-
 TEST(LineReader, TakesEveryEncodingAndLineEnd) {
   for (const std::string& text : {"é\n\nb"s, "\xef\xbb\xbfé\r\n\r\nb\r\n"s, "é\r\rb\r"s,
                                   "\xff\xfe\xe9\0\r\0\n\0\n\0b\0"s, "\xfe\xff\0\xe9\0\n\0\n\0b"s}) {

@@ -44,6 +44,15 @@ class SourceStream final : public Stream {
   size_t chunk_size_;
 };
 
+class RestOfReader final : public Stream {
+ public:
+  explicit RestOfReader(std::unique_ptr<StreamReader> reader) : reader_(std::move(reader)) {}
+  Bytes Next() override { return reader_->TakeSome(SIZE_MAX); }
+
+ private:
+  std::unique_ptr<StreamReader> reader_;
+};
+
 }  // namespace
 
 Bytes Source::ReadExactly(uint64_t offset, uint64_t n) const {
@@ -124,6 +133,10 @@ uint64_t StreamReader::Skip(uint64_t n) {
     left -= step;
   }
   return n - left;
+}
+
+StreamPtr RestOf(std::unique_ptr<StreamReader> reader) {
+  return std::make_unique<RestOfReader>(std::move(reader));
 }
 
 }  // namespace tfdig

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/io/sink.h"
 
 namespace tfdig {
 namespace {
@@ -74,6 +75,12 @@ StreamPtr DecodeText(StreamPtr stream) { return std::make_unique<TextDecoder>(st
 
 Bytes DecodeText(Bytes bytes) {
   return ReadToEnd(*DecodeText(StreamOf(std::move(bytes))), "the text");
+}
+
+std::string DecodeHead(std::string_view head) {
+  StringSink decoded;
+  decoded.WriteAll(*DecodeText(StreamOf(Bytes{head})));
+  return std::move(decoded.text);
 }
 
 LineReader::LineReader(StreamPtr stream) : stream_(DecodeText(std::move(stream))) {}

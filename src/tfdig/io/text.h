@@ -12,6 +12,8 @@ namespace tfdig {
 // UTF-8 or not, pass as they are, and so do line ends.
 StreamPtr DecodeText(StreamPtr stream);
 Bytes DecodeText(Bytes bytes);
+// The same for the first bytes of a file, which no limit applies to.
+std::string DecodeHead(std::string_view head);
 
 // Lines, which end with LF, CRLF or CR, of a stream that DecodeText has not yet seen.
 class LineReader {

@@ -1,1 +1,1 @@
-tfdig_layer(memory USES artifact)
+tfdig_layer(memory USES tensor)

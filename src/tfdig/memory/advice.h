@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/memory/diagnosis.h"
+#include "tfdig/heap.h"
 
 namespace tfdig::memory {
 

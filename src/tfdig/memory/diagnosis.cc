@@ -1,8 +1,7 @@
-#include "tfdig/memory/diagnosis.h"
-
 #include <array>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/heap.h"
 #include "tfdig/memory/advice.h"
 
 namespace tfdig::memory {

@@ -6,8 +6,10 @@
 
 #include "tfdig/base/bytes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/messages/memory_dump.pb.h"
 #include "tfdig/proto/encoding.h"
+#include "tfdig/proto/wire.h"
 
 namespace tfdig::memory {
 namespace {
@@ -27,16 +29,6 @@ std::array<BinTotals, kBinCount> TotalsByBin(const tensorflow::MemoryDump& dump)
     ++chunks;
   }
   return bins;
-}
-
-// Removes the length-delimited field with this tag from the front of `in`.
-std::optional<std::string_view> TakeField(std::string_view& in, char tag) {
-  if (!in.starts_with(tag)) return std::nullopt;
-  std::string_view rest = in.substr(1);
-  uint64_t size = 0;
-  if (!TakeVarint(rest, size) || size > rest.size()) return std::nullopt;
-  in = rest.substr(size);
-  return rest.substr(0, size);
 }
 
 bool IsBinSummary(std::string_view field) {
@@ -178,14 +170,10 @@ void AddSummaries(tensorflow::MemoryDump& dump) {
 }  // namespace
 
 int CountOpeningSummaries(std::string_view head) {
-  constexpr char kNameTag = 0x0a;
-  constexpr char kSummaryTag = 0x12;
-  TakeField(head, kNameTag);
+  std::string_view field;
+  TakeField(head, BytesTag(1), field);
   int count = 0;
-  while (const auto field = TakeField(head, kSummaryTag)) {
-    if (!IsBinSummary(*field)) break;
-    ++count;
-  }
+  while (TakeField(head, BytesTag(2), field) && IsBinSummary(field)) ++count;
   return count;
 }
 

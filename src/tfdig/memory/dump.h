@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "tfdig/base/errors.h"
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 
 namespace tensorflow {
 class MemoryDump;
@@ -23,8 +23,5 @@ void CheckDump(const tensorflow::MemoryDump& dump, const std::string& file,
 // Throws damage for a dump that is cut or has impossible sizes. One that only disagrees with itself
 // gives an incomplete heap, with a caveat.
 Heap HeapOfDump(const tensorflow::MemoryDump& dump, const std::string& file);
-
-// The heap must be complete.
-std::string SerializeDump(const Heap& heap);
 
 }  // namespace tfdig::memory

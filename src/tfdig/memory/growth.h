@@ -1,11 +1,11 @@
 // What grew between two heaps.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
-#include "tfdig/base/findings.h"
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 
 namespace tfdig::memory {
 
@@ -29,7 +29,18 @@ struct Growth {
 
 Growth CompareHeaps(const Heap& a, const Heap& b);
 
-// The result of `diff`.
-Findings ShowGrowth(const Heap& a, const Heap& b);
+struct Total {
+  std::string_view key;
+  std::string_view label;
+  std::optional<Amount> a;
+  std::optional<Amount> b;
+
+  bool differs() const { return a && b && !Amount{a->bytes, a->slack + b->slack}.Allows(b->bytes); }
+  std::optional<int64_t> growth() const {
+    if (!a || !b) return std::nullopt;
+    return differs() ? static_cast<int64_t>(b->bytes - a->bytes) : 0;
+  }
+};
+std::array<Total, 6> Totals(const Heap& a, const Heap& b);
 
 }  // namespace tfdig::memory

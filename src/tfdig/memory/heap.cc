@@ -1,10 +1,13 @@
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
 #include <string_view>
+
+#include "tfdig/base/errors.h"
+#include "tfdig/base/strings.h"
 
 namespace tfdig::memory {
 namespace {
@@ -108,6 +111,29 @@ std::vector<double> Occupancy(const Heap& heap, size_t cells) {
     shares[i] = static_cast<double>(used[i]) / static_cast<double>(total);
   }
   return shares;
+}
+
+void Suppose(Heap& heap, std::optional<uint64_t> request, std::optional<uint64_t> limit) {
+  if (std::max(request, limit) > kMaxBytes)
+    throw Usage("a size must not pass " + HumanBytes(kMaxBytes));
+  if (request) {
+    const Amount rounded{RoundUp(*request)};
+    if (heap.request && !heap.request->Allows(rounded.bytes)) {
+      // These describe the request that it replaces.
+      heap.op.clear();
+      heap.shape.reset();
+      heap.dtype.clear();
+    }
+    heap.request = rounded;
+  }
+  if (limit) {
+    heap.limit = Amount{*limit};
+    if (heap.pool && heap.pool->bytes > *limit + heap.pool->slack) {
+      heap.caveats.push_back(
+          fmt::format("The pool already holds {}, so the run's own limit was higher than --limit.",
+                      HumanBytes(heap.pool->bytes)));
+    }
+  }
 }
 
 }  // namespace tfdig::memory

@@ -8,8 +8,8 @@
 #include "tfdig/memory/dump.h"
 #include "tfdig/memory/log/cursor.h"
 #include "tfdig/memory/log/reader.h"
-#include "tfdig/memory/replay/replay.h"
 #include "tfdig/messages/memory_dump.pb.h"
+#include "tfdig/replay.h"
 #include "tfdig/testing/files.h"
 
 namespace tfdig::memory {

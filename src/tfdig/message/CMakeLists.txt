@@ -1,1 +1,1 @@
-tfdig_layer(message USES artifact)
+tfdig_layer(message USES proto)

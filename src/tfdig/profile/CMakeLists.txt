@@ -1,1 +1,1 @@
-tfdig_layer(profile USES artifact)
+tfdig_layer(profile USES rows)

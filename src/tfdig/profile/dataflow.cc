@@ -7,8 +7,8 @@
 
 #include "tfdig/base/sizes.h"
 #include "tfdig/profile/large_vector.h"
-#include "tfdig/profile/step_stats.h"
-#include "tfdig/profile/wire.h"
+#include "tfdig/profile/read/step_stats.h"
+#include "tfdig/proto/wire.h"
 
 namespace tfdig::profile {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/large_vector.h"
-#include "tfdig/profile/step_stats.h"
+#include "tfdig/profile/read/step_stats.h"
 
 namespace tfdig::profile {
 

@@ -6,9 +6,9 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/profile.h"
-#include "tfdig/profile/step_stats.h"
+#include "tfdig/profile/read/step_stats.h"
+#include "tfdig/profile/read/xspace.h"
 #include "tfdig/profile/view.h"
-#include "tfdig/profile/xspace.h"
 #include "tfdig/tensor/dtype.h"
 
 namespace tfdig::profile {

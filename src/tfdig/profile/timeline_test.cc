@@ -6,8 +6,8 @@
 #include "tfdig/base/bytes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/profile.h"
-#include "tfdig/profile/exports.h"
-#include "tfdig/profile/lanes.h"
+#include "tfdig/profile/export/exports.h"
+#include "tfdig/profile/export/lanes.h"
 #include "tfdig/profile/view.h"
 #include "tfdig/testing/files.h"
 

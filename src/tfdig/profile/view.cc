@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "tfdig/base/pattern.h"
+#include "tfdig/selection.h"
 
 namespace tfdig::profile {
 namespace {

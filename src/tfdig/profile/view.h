@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tfdig/profile.h"
-#include "tfdig/profile/recording.h"
+#include "tfdig/profile/read/recording.h"
 #include "tfdig/profile/step.h"
 
 namespace tfdig::profile {

@@ -1,1 +1,1 @@
-tfdig_layer(proto USES io render messages)
+tfdig_layer(proto USES io messages)

@@ -2,7 +2,6 @@
 
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/stubs/logging.h>
 
 #include <algorithm>
 #include <climits>
@@ -21,9 +20,14 @@
 namespace tfdig {
 namespace {
 
-// Protobuf tells of a string that is not UTF-8 only by a line on standard error. Our errors say it
-// instead, and all its other lines pass.
 thread_local bool met_bad_utf8 = false;
+
+// Protobuf tells of a string that is not UTF-8 only by a line on standard error. Before version 22
+// that line can be caught, so that our errors say it instead and no second pass is needed.
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+constexpr bool kHearsOfBadUtf8 = false;
+#else
+constexpr bool kHearsOfBadUtf8 = true;
 void FilterProtobufLog(google::protobuf::LogLevel level, const char* file, int line,
                        const std::string& text);
 google::protobuf::LogHandler* const kEarlierLogHandler =
@@ -37,6 +41,7 @@ void FilterProtobufLog(google::protobuf::LogLevel level, const char* file, int l
     kEarlierLogHandler(level, file, line, text);
   }
 }
+#endif
 
 bool ParsesWithinNesting(std::string_view bytes, Message& message) {
   const int size = static_cast<int>(bytes.size());
@@ -54,6 +59,7 @@ void CheckMessageSize(size_t size, std::string_view file) {
                                           HumanBytes(size))});
 }
 
+constexpr size_t kOpeningSize = 16 * kKiB;
 constexpr std::string_view kBlanks = " \t\r\n";
 
 void DropBlanksAndComments(std::string_view& text) {
@@ -98,15 +104,6 @@ Opening ReadOpening(std::string_view text) {
   return {Encoding::kText, name};
 }
 
-Bytes DecodedHead(std::string_view head) {
-  constexpr size_t kEnough = 16 * kKiB;
-  // The head may end within a character of UTF-16.
-  head = head.substr(0, kEnough);
-  Bytes text;
-  if (!Intact([&] { text = DecodeText(Bytes{head}); }, [](const Problem&) {})) return {head};
-  return text;
-}
-
 }  // namespace
 
 bool HasControlByte(std::string_view bytes) {
@@ -135,12 +132,12 @@ std::string_view EncodingName(Encoding encoding) {
 }
 
 Encoding DetectEncoding(std::string_view head) {
-  return ReadOpening(DecodedHead(head).view).encoding;
+  return ReadOpening(DecodeHead(head.substr(0, kOpeningSize))).encoding;
 }
 
 std::string FirstFieldName(std::string_view head) {
-  const Bytes text = DecodedHead(head);
-  const Opening opening = ReadOpening(text.view);
+  const std::string text = DecodeHead(head.substr(0, kOpeningSize));
+  const Opening opening = ReadOpening(text);
   const std::string name = opening.encoding == Encoding::kJson ? SnakeCase(opening.first_name)
                                                                : std::string(opening.first_name);
   return std::string(PresentSpelling(name).value_or(name));
@@ -179,13 +176,18 @@ std::string CanonicalBytes(const Message& message) {
 }
 
 std::string SerializeBinary(const Message& message) {
-  met_bad_utf8 = false;
+  met_bad_utf8 = !kHearsOfBadUtf8;
+  const auto check = [&] {
+    const auto path = std::exchange(met_bad_utf8, false) ? FindBadUtf8(message) : std::nullopt;
+    if (!path) return;
+    throw Unsupported(
+        {.place = *path,
+         .cause = fmt::format("the string is not valid UTF-8, so no reader would take the {}",
+                              message.GetTypeName())});
+  };
+  check();
   std::string bytes = CanonicalBytes(message);
-  if (const auto path = met_bad_utf8 ? FindBadUtf8(message) : std::nullopt) {
-    throw Unsupported({.place = *path,
-                       .cause = "the string is not valid UTF-8, so no reader would take the " +
-                                message.GetTypeName()});
-  }
+  check();
   return bytes;
 }
 

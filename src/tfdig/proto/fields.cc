@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/proto/text_writer.h"
 
 namespace tfdig {
@@ -25,6 +26,15 @@ void CollectUnknownNumbers(const Message& message, UnknownNumbers& found) {
       CollectUnknownNumbers(FieldValue{message, *field, i}.Child(), found);
     }
   }
+}
+
+bool MustBeUtf8(const FieldDescriptor& field) {
+#if GOOGLE_PROTOBUF_VERSION >= 4024000
+  return field.requires_utf8_validation();
+#else
+  return field.type() == FieldDescriptor::TYPE_STRING &&
+         field.file()->syntax() == google::protobuf::FileDescriptor::SYNTAX_PROTO3;
+#endif
 }
 
 }  // namespace
@@ -150,8 +160,7 @@ std::string PathStep(const FieldValue& value) {
 
 std::optional<std::string> FindBadUtf8(const Message& message) {
   for (const FieldDescriptor* field : FieldsOf(message)) {
-    const bool is_text = field->type() == FieldDescriptor::TYPE_STRING &&
-                         field->file()->syntax() == google::protobuf::FileDescriptor::SYNTAX_PROTO3;
+    const bool is_text = MustBeUtf8(*field);
     if (!is_text && field->message_type() == nullptr) continue;
     for (auto [i, end] = IndexesOf(message, *field); i < end; ++i) {
       const FieldValue value{message, *field, i};

@@ -1,6 +1,8 @@
 // Protobuf's own JSON reader names no line, and skips unknown names without a word.
 #include <google/protobuf/any.pb.h>
-#include <nlohmann/json.hpp>
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
 
 #include <algorithm>
 #include <set>
@@ -8,82 +10,63 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/proto/json_scalar.h"
 #include "tfdig/proto/readers.h"
 
 namespace tfdig {
 namespace {
 
-// An iterator that lets the handler see how far the parser has come.
-struct JsonCursor {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  reference operator*() const { return **at; }
-  JsonCursor& operator++() {
-    ++*at;
-    return *this;
-  }
-  bool operator==(const JsonCursor& other) const { return *at == *other.at; }
-
-  const char** at;
-};
-
 // The parser's events, with the kinds of scalar folded into one.
-class JsonHandler : public nlohmann::json_sax<nlohmann::json> {
+class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonHandler> {
  public:
-  bool boolean(bool value) final {
-    return Scalar({JsonScalar::kBoolean, value ? "true" : "false"});
-  }
-  bool number_integer(int64_t n) final { return Scalar({JsonScalar::kNumber, std::to_string(n)}); }
-  bool number_unsigned(uint64_t n) final {
-    return Scalar({JsonScalar::kNumber, std::to_string(n)});
-  }
-  bool number_float(double, const std::string& local_text) final {
-    // The parser spells the decimal point as the locale does.
-    std::string text = local_text;
-    std::ranges::replace(text, ',', '.');
-    return Scalar({JsonScalar::kNumber, text});
-  }
-  bool string(std::string& text) final { return Scalar({JsonScalar::kString, text}); }
-  bool binary(binary_t&) final { return false; }
+  virtual ~JsonHandler() = default;
 
-  bool parse_error(size_t, const std::string&, const nlohmann::json::exception& error) final {
-    std::string_view sentence = error.what();
-    if (sentence.find("unexpected end of input") != std::string_view::npos ||
-        sentence.find("missing closing quote") != std::string_view::npos) {
-      Fail("truncated: the JSON ends within a message");
-    }
-    const size_t dash = sentence.find(" - ");
-    sentence.remove_prefix(dash != std::string_view::npos ? dash + 3 : sentence.find("] ") + 2);
-    Fail(fmt::format("not valid JSON: {}", sentence.substr(0, 200)));
+  bool Bool(bool value) { return Scalar({JsonScalar::kBoolean, value ? "true" : "false"}); }
+  bool RawNumber(const char* text, size_t size, bool /*copy*/) {
+    return Scalar({JsonScalar::kNumber, {text, size}});
   }
+  bool String(const char* text, size_t size, bool /*copy*/) {
+    return Scalar({JsonScalar::kString, {text, size}});
+  }
+  bool Key(const char* text, size_t size, bool /*copy*/) { return Member({text, size}); }
+  bool EndObject(size_t /*count*/) { return CloseObject(); }
+  bool EndArray(size_t /*count*/) { return CloseArray(); }
+  virtual bool Null() = 0;
+  virtual bool StartObject() = 0;
+  virtual bool StartArray() = 0;
 
  protected:
-  JsonHandler(std::string_view text, size_t offset) : text_(text), at_(text.data() + offset) {}
+  JsonHandler(std::string_view text, size_t offset)
+      : text_(text), stream_(text.data() + offset, text.size() - offset) {}
 
   virtual bool Scalar(const JsonScalar& scalar) = 0;
+  virtual bool Member(const std::string& name) = 0;
+  virtual bool CloseObject() = 0;
+  virtual bool CloseArray() = 0;
 
   void Run() {
-    const char* end = text_.data() + text_.size();
-    nlohmann::json::sax_parse(JsonCursor{&at_}, JsonCursor{&end},
-                              static_cast<nlohmann::json_sax<nlohmann::json>*>(this));
+    constexpr unsigned kFlags =
+        rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream_, *this);
+    if (!result.IsError() || result.Code() == rapidjson::kParseErrorTermination) return;
+    if (offset() >= text_.size()) Fail("truncated: the JSON ends within a message");
+    Fail("not valid JSON: " +
+         Lower(WithoutSuffix(rapidjson::GetParseError_En(result.Code()), ".")));
   }
 
   std::string_view text() const { return text_; }
-  // Of the last byte read.
-  size_t offset() const { return std::max<size_t>(at_ - text_.data(), 1) - 1; }
+  // Of the next byte, which is still the brace when an object starts.
+  size_t offset() const { return stream_.src_ - text_.data(); }
 
   [[noreturn]] void Fail(std::string cause, std::string way_out = {}) const {
-    throw Damaged({"", LineAt(text_, offset()), std::move(cause), std::move(way_out)});
+    const size_t place = std::min(offset(), std::max<size_t>(text_.size(), 1) - 1);
+    throw Damaged({"", LineAt(text_, place), std::move(cause), std::move(way_out)});
   }
 
  private:
   std::string_view text_;
-  const char* at_;
+  rapidjson::MemoryStream stream_;
 };
 
 // Looks ahead for the "@type" of the object at an offset, which need not be its first member.
@@ -98,15 +81,15 @@ class AnyTypeFinder final : JsonHandler {
     if (is_next_) url = scalar.text;
     return !is_next_;
   }
-  bool key(std::string& name) override {
+  bool Member(const std::string& name) override {
     is_next_ = depth_ == 1 && name == "@type";
     return true;
   }
-  bool null() override { return !is_next_; }
-  bool start_object(size_t) override { return ++depth_ > 0; }
-  bool end_object() override { return --depth_ > 0; }
-  bool start_array(size_t) override { return !is_next_; }
-  bool end_array() override { return true; }
+  bool Null() override { return !is_next_; }
+  bool StartObject() override { return ++depth_ > 0; }
+  bool CloseObject() override { return --depth_ > 0; }
+  bool StartArray() override { return !is_next_; }
+  bool CloseArray() override { return true; }
 
   int64_t depth_ = 0;
   bool is_next_ = false;
@@ -153,7 +136,7 @@ class JsonReader final : JsonHandler {
     return passed_depth_ > 0 || (!frames_.empty() && frames_.back().field == nullptr);
   }
 
-  bool key(std::string& name) override {
+  bool Member(const std::string& name) override {
     if (passed_depth_ > 0) return true;
     Frame& frame = frames_.back();
     if (frame.kind == Frame::kMap) {
@@ -225,13 +208,13 @@ class JsonReader final : JsonHandler {
   }
 
   // As a member, null leaves the field unset.
-  bool null() override {
+  bool Null() override {
     if (IsPassingOver() || (!frames_.empty() && frames_.back().kind == Frame::kMessage))
       return true;
     Mismatch(*Destination().field, "null");
   }
 
-  bool start_object(size_t) override {
+  bool StartObject() override {
     if (IsPassingOver()) return ++passed_depth_ > 0;
     if (frames_.empty()) return StartMessage(root_, 0);
     const Frame& frame = Destination();
@@ -267,7 +250,7 @@ class JsonReader final : JsonHandler {
     return true;
   }
 
-  bool start_array(size_t) override {
+  bool StartArray() override {
     if (IsPassingOver()) return ++passed_depth_ > 0;
     const Frame& frame = Destination();
     if (!WantsMany(frame) || frame.field->is_map()) Mismatch(*frame.field, "an array");
@@ -275,8 +258,8 @@ class JsonReader final : JsonHandler {
     return true;
   }
 
-  bool end_array() override { return end_object(); }
-  bool end_object() override {
+  bool CloseArray() override { return CloseObject(); }
+  bool CloseObject() override {
     if (passed_depth_ > 0) return --passed_depth_ >= 0;
     const Frame& frame = frames_.back();
     if (frame.any != nullptr) frame.any->set_value(SerializeBinary(*frame.content));
@@ -302,6 +285,9 @@ void ReadJson(std::string_view text, Message& message, std::vector<std::string>*
   if (const size_t zero = text.find('\0'); zero != std::string_view::npos) {
     throw Damaged({.place = LineAt(text, zero), .cause = "not valid JSON: a zero byte"});
   }
+  if (!IsUtf8(text))
+    throw Damaged(
+        {.cause = "not valid JSON: it is not UTF-8", .way_out = "save the file as UTF-8"});
   message.Clear();
   const JsonReader reader(text, message, skipped != nullptr);
   if (skipped == nullptr) return;

@@ -1,10 +1,10 @@
 #include "tfdig/proto/json_scalar.h"
 
-#include <google/protobuf/stubs/strutil.h>
-
 #include <charconv>
 #include <cmath>
 #include <utility>
+
+#include "tfdig/io/base64.h"
 
 namespace tfdig {
 namespace {
@@ -46,11 +46,7 @@ std::optional<bool> BoolFrom(const JsonScalar& scalar) {
 std::optional<std::string> StringFrom(const JsonScalar& scalar, const FieldDescriptor& field) {
   if (scalar.type != JsonScalar::kString) return std::nullopt;
   if (field.type() == FieldDescriptor::TYPE_STRING) return std::string(scalar.text);
-  const google::protobuf::StringPiece base64(scalar.text.data(), scalar.text.size());
-  std::string bytes;
-  if (google::protobuf::Base64Unescape(base64, &bytes)) return bytes;
-  if (google::protobuf::WebSafeBase64Unescape(base64, &bytes)) return bytes;
-  return std::nullopt;
+  return DecodeBase64(scalar.text);
 }
 
 template <typename T>

@@ -1,13 +1,13 @@
 #include "tfdig/proto/json_writer.h"
 
 #include <google/protobuf/any.pb.h>
-#include <google/protobuf/stubs/strutil.h>
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/base64.h"
+#include "tfdig/io/json_writer.h"
 #include "tfdig/proto/fields.h"
 #include "tfdig/proto/text_writer.h"
-#include "tfdig/render/json.h"
 
 namespace tfdig {
 namespace {
@@ -160,9 +160,8 @@ void AppendScalarJson(std::string& out, const FieldValue& value) {
       if (value.field.type() == FieldDescriptor::TYPE_STRING) {
         return AppendJsonString(out, value.String());
       }
-      std::string base64;
-      google::protobuf::Base64Escape(value.String(), &base64);
-      out.append(1, '"').append(base64).append(1, '"');
+      AppendBase64(out += '"', value.String());
+      out += '"';
       return;
     }
     default:

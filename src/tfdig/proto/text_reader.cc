@@ -8,6 +8,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/proto/fields.h"
 #include "tfdig/proto/readers.h"
 
@@ -73,15 +74,23 @@ class TextSurvey {
 };
 
 // The text between the last pair of double quotes.
-std::string LastQuoted(const std::string& sentence) {
+std::string LastQuoted(std::string_view sentence) {
   const size_t close = sentence.rfind('"');
   const size_t open = sentence.rfind('"', close - 1);
-  return sentence.substr(open + 1, close - open - 1);
+  return std::string(sentence.substr(open + 1, close - open - 1));
 }
 
 class TextComplaints final : public google::protobuf::io::ErrorCollector {
  public:
-  void AddError(int line, int /*column*/, const std::string& sentence) override {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  void RecordError(int line, int /*column*/, std::string_view text) override { Fail(line, text); }
+  void RecordWarning(int /*line*/, int /*column*/, std::string_view text) override { Warn(text); }
+#else
+  void AddError(int line, int /*column*/, const std::string& text) override { Fail(line, text); }
+  void AddWarning(int /*line*/, int /*column*/, const std::string& text) override { Warn(text); }
+#endif
+
+  void Fail(int line, std::string_view sentence) {
     if (!cause.empty()) return;
     line_number = line + 1;
     cause = sentence;
@@ -89,7 +98,7 @@ class TextComplaints final : public google::protobuf::io::ErrorCollector {
     cause[0] = static_cast<char>(std::tolower(static_cast<uint8_t>(cause[0])));
   }
 
-  void AddWarning(int /*line*/, int /*column*/, const std::string& sentence) override {
+  void Warn(std::string_view sentence) {
     if (sentence.find("has no field named") != std::string::npos ||
         sentence.starts_with("Ignoring extension")) {
       unknown_names.insert(LastQuoted(sentence));

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/proto/fields.h"
 
 namespace tfdig {
@@ -70,23 +71,15 @@ void AppendEscapedBytes(std::string& out, std::string_view bytes) {
   out.resize(at - out.data());
 }
 
-// The C1 controls, and the marks that embed, override or isolate a direction of writing.
-bool SteersTerminal(std::string_view character) {
-  if (character.size() == 2) return character <= "\xc2\x9f";
-  if (character.size() != 3 || character[0] != '\xe2') return false;
-  const int rest = static_cast<uint8_t>(character[1]) << 8 | static_cast<uint8_t>(character[2]);
-  return (rest >= 0x80aa && rest <= 0x80ae) || (rest >= 0x81a6 && rest <= 0x81a9);
-}
-
 void AppendEscapedString(std::string& out, std::string_view text) {
   while (true) {
     const auto wide = std::ranges::find_if(text, [](char c) { return (c & 0x80) != 0; });
     AppendEscapedBytes(out, {text.begin(), wide});
     text = {wide, text.end()};
     if (text.empty()) return;
-    const std::string_view character =
-        text.substr(0, std::max<size_t>(1, Utf8SequenceLength(text)));
-    if (character.size() == 1 || SteersTerminal(character)) {
+    const Character first = FirstCharacter(text);
+    const std::string_view character = text.substr(0, first.size);
+    if (!first.is_valid || MovesText(first.code)) {
       AppendEscapedBytes(out, character);
     } else {
       out += character;

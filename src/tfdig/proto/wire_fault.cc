@@ -4,6 +4,7 @@
 
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 
 namespace tfdig {
 namespace {

@@ -1,4 +1,4 @@
-tfdig_layer(report USES checkpoint dataset profile memory graph)
+tfdig_layer(report USES verbs)
 
 include(embed.cmake)
 target_sources(tfdig_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cc)

@@ -5,10 +5,10 @@
 #include <unordered_map>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/graph/artifacts.h"
 #include "tfdig/graph/index.h"
 #include "tfdig/graph/transfer.h"
 #include "tfdig/tensor/tensor_proto.h"
+#include "tfdig/verbs/graph/artifacts.h"
 
 namespace tfdig::report {
 namespace {

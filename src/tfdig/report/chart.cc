@@ -6,8 +6,8 @@
 #include <span>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/render/terminal.h"
 #include "tfdig/report/section.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {

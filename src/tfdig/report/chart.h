@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/base/findings.h"
 #include "tfdig/report/html.h"
+#include "tfdig/verbs/findings.h"
 
 namespace tfdig::report {
 

@@ -3,18 +3,18 @@
 #include <map>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/dataset/artifact.h"
-#include "tfdig/dataset/file_dataset.h"
-#include "tfdig/dataset/values.h"
 #include "tfdig/report/distribution.h"
 #include "tfdig/report/elements.h"
 #include "tfdig/report/kinds.h"
+#include "tfdig/rows/files/file_dataset.h"
+#include "tfdig/rows/values.h"
+#include "tfdig/verbs/rows/artifact.h"
 
 namespace tfdig::report {
 namespace {
 
-using dataset::Dataset;
 using dataset::Field;
+using dataset::RowSource;
 
 // A notebook shows an object without being asked, so that must be quick.
 constexpr uint64_t kMostBytesReadForNotebook = 64 * kMiB;
@@ -54,7 +54,7 @@ struct ColumnGatherer {
   }
 };
 
-DatasetSurvey SurveyChunk(const Dataset& data, const std::vector<size_t>& columns,
+DatasetSurvey SurveyChunk(const RowSource& data, const std::vector<size_t>& columns,
                           dataset::RowSpan& rows) {
   const auto decoder = data.NewDecoder();
   std::vector<ColumnGatherer> gatherers(columns.size());
@@ -72,7 +72,7 @@ DatasetSurvey SurveyChunk(const Dataset& data, const std::vector<size_t>& column
   return survey;
 }
 
-DatasetSurvey SurveyDataset(const Dataset& data, const std::vector<size_t>& columns,
+DatasetSurvey SurveyDataset(const RowSource& data, const std::vector<size_t>& columns,
                             const OnDamage& on_damage) {
   data.NewDecoder();
   DatasetSurvey total{std::vector<ColumnSpread>(columns.size())};
@@ -125,10 +125,10 @@ void AddShards(const dataset::FileSet& set, DatasetSurvey& survey, Section& sect
 }
 
 // The selected ones that have one type.
-std::vector<size_t> ColumnsToDraw(const Dataset& data, const Options& options, Section& section) {
+std::vector<size_t> ColumnsToDraw(const RowSource& data, const Options& options, Section& section) {
   const dataset::Schema& all = data.schema();
-  std::vector<size_t> columns =
-      all.PositionsOf(dataset::SelectFields(all, dataset::SelectionOf(options), data.path()));
+  std::vector<size_t> columns = all.PositionsOf(dataset::SelectFields(
+      all, Selection(options[kSelectFlag], options[kExcludeFlag]), data.path()));
   std::vector<std::string> mixed;
   std::erase_if(columns, [&](size_t column) {
     if (all.fields[column].dtype == nullptr) mixed.push_back(all.fields[column].name);
@@ -158,7 +158,7 @@ void AddSchema(Artifact& artifact, Section& section) {
 }
 
 void AddContent(dataset::DatasetArtifact& source, Section& section) {
-  const Dataset& data = *source.dataset();
+  const RowSource& data = *source.dataset();
   const std::vector<size_t> columns = ColumnsToDraw(data, source.context().options, section);
   if (!columns.empty()) DrawFirstElements(source.dataset(), columns, section);
   if (!section.is_full()) return;

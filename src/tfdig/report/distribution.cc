@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/render/terminal.h"
 #include "tfdig/tensor/numbers.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {

@@ -1,9 +1,9 @@
 #include "tfdig/report/elements.h"
 
 #include "tfdig/base/strings.h"
-#include "tfdig/dataset/access.h"
-#include "tfdig/dataset/print.h"
 #include "tfdig/report/picture.h"
+#include "tfdig/rows/access.h"
+#include "tfdig/rows/print.h"
 
 namespace tfdig::report {
 namespace {
@@ -52,7 +52,7 @@ class CellPainter {
 
 }  // namespace
 
-void DrawFirstElements(const dataset::DatasetPtr& data, const std::vector<size_t>& columns,
+void DrawFirstElements(const dataset::RowSourcePtr& data, const std::vector<size_t>& columns,
                        Section& section) {
   const auto decoder = data->NewDecoder();
   dataset::RowCursor rows(

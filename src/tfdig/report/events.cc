@@ -4,10 +4,10 @@
 #include <map>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/profile/events_artifact.h"
-#include "tfdig/render/terminal.h"
 #include "tfdig/report/chart.h"
 #include "tfdig/report/kinds.h"
+#include "tfdig/verbs/profile/events_artifact.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {

@@ -62,7 +62,7 @@ Findings Outcome(const std::vector<Section>& sections, const std::string& path, 
 
 Findings RunReport(Call& call) {
   Context& context = call.context();
-  const std::optional<std::string> path = context.options.Text("o");
+  const std::optional<std::string> path = context.options[kOutputFlag];
   if (!path) throw Usage("`report` needs the name of the page to write", "add -o FILE.html");
   NoteRecorder notes(context);
   const std::vector<ArtifactPtr> sources = call.Open(0, call.arguments().size());
@@ -80,7 +80,7 @@ Findings RunReport(Call& call) {
 }  // namespace
 
 Family MakeFamily() {
-  const std::vector<Flag> flags = {{"o", "FILE.html", "", "the page to write"}};
+  const std::vector<Flag> flags = {kOutputFlag};
   return {.verbs = {{"report",
                      "PATH... -o FILE.html",
                      "draw one page that opens offline",

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "tfdig/artifact/family.h"
+#include "tfdig/verbs/family.h"
 
 namespace tfdig::report {
+
+constexpr TextFlag kOutputFlag{{"o", "FILE.html", "", "the page to write"}};
 
 Family MakeFamily();
 

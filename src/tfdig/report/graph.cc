@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/graph/artifacts.h"
 #include "tfdig/graph/transfer.h"
 #include "tfdig/report/bodies.h"
 #include "tfdig/report/kinds.h"
+#include "tfdig/verbs/graph/artifacts.h"
 
 namespace tfdig::report {
 namespace {

@@ -3,11 +3,12 @@
 #include <array>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/memory/artifact.h"
 #include "tfdig/memory/growth.h"
 #include "tfdig/report/chart.h"
 #include "tfdig/report/heap_map.h"
 #include "tfdig/report/kinds.h"
+#include "tfdig/verbs/memory/artifact.h"
+#include "tfdig/verbs/memory/present.h"
 
 namespace tfdig::report {
 namespace {

@@ -1,7 +1,7 @@
 // A heap's chunks, drawn by address.
 #pragma once
 
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 #include "tfdig/report/section.h"
 
 namespace tfdig::report {

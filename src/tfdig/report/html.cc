@@ -1,8 +1,9 @@
 #include "tfdig/report/html.h"
 
 #include "tfdig/base/strings.h"
-#include "tfdig/render/base64.h"
-#include "tfdig/render/terminal.h"
+#include "tfdig/base/utf8.h"
+#include "tfdig/io/base64.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 

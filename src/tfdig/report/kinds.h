@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/artifact/artifact.h"
 #include "tfdig/report/section.h"
+#include "tfdig/verbs/artifact.h"
 
 namespace tfdig::report {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tfdig/artifact/artifact.h"
+#include "tfdig/verbs/artifact.h"
 
 namespace tfdig::report {
 

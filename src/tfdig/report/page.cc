@@ -10,17 +10,18 @@ namespace {
 
 using Drawer = void (*)(Artifact&, Section&);
 
+// By kind, or else by family.
 constexpr std::pair<std::string_view, Drawer> kDrawers[] = {
-    {"events", DrawEvents},          {"memory", DrawHeap},       {"checkpoint", DrawCheckpoint},
-    {"safetensors", DrawCheckpoint}, {"npz", DrawCheckpoint},    {"snapshot", DrawDataset},
-    {"tfrecord", DrawDataset},       {"jsonl", DrawDataset},     {"graph", DrawModel},
-    {"saved_model", DrawModel},      {"transfer", DrawTransfer},
+    {"events", DrawEvents}, {"memory", DrawHeap},        {"transfer", DrawTransfer},
+    {"graph", DrawModel},   {"tensors", DrawCheckpoint}, {"rows", DrawDataset},
 };
 
 void DrawAnyKind(Artifact& artifact, const OpColours& colours, Section& section) {
   if (artifact.kind() == "profile") return DrawProfile(artifact, colours, section);
-  for (const auto& [kind, draw] : kDrawers) {
-    if (kind == artifact.kind()) return draw(artifact, section);
+  // A CSV trace is of the family of heaps, but has none.
+  const std::string_view family = artifact.kind() == "allocations" ? "" : artifact.format()->family;
+  for (const auto& [name, draw] : kDrawers) {
+    if (name == artifact.kind() || name == family) return draw(artifact, section);
   }
   section.AddAll(artifact.Show());
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/artifact/family.h"
 #include "tfdig/report/section.h"
+#include "tfdig/verbs/family.h"
 
 namespace tfdig::report {
 

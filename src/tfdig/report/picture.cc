@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "tfdig/base/bytes.h"
-#include "tfdig/dataset/values.h"
+#include "tfdig/rows/values.h"
 #include "tfdig/tensor/numbers.h"
 #include "tfdig/tensor/store.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tfdig/dataset/element.h"
+#include "tfdig/rows/element.h"
 
 namespace tfdig::report {
 

@@ -3,12 +3,12 @@
 #include <map>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/profile/flags.h"
-#include "tfdig/profile/present.h"
-#include "tfdig/profile/profile_artifact.h"
-#include "tfdig/render/terminal.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/report/timeline_figure.h"
+#include "tfdig/verbs/profile/flags.h"
+#include "tfdig/verbs/profile/present.h"
+#include "tfdig/verbs/profile/profile_artifact.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {

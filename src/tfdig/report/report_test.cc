@@ -5,7 +5,6 @@
 #include <numeric>
 #include <random>
 
-#include "tfdig/profile/family.h"
 #include "tfdig/report/distribution.h"
 #include "tfdig/report/graph_layout.h"
 #include "tfdig/report/notebook.h"
@@ -13,6 +12,7 @@
 #include "tfdig/report/timeline.h"
 #include "tfdig/report/treemap.h"
 #include "tfdig/testing/files.h"
+#include "tfdig/verbs/profile/family.h"
 
 namespace tfdig::report {
 namespace {

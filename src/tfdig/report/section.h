@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "tfdig/base/errors.h"
-#include "tfdig/base/findings.h"
 #include "tfdig/report/html.h"
 #include "tfdig/report/table.h"
+#include "tfdig/verbs/findings.h"
 
 namespace tfdig::report {
 

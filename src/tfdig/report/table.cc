@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/render/json.h"
-#include "tfdig/render/terminal.h"
+#include "tfdig/io/json_writer.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {

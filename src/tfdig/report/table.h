@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "tfdig/base/findings.h"
 #include "tfdig/report/html.h"
+#include "tfdig/verbs/findings.h"
 
 namespace tfdig::report {
 

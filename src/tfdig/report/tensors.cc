@@ -2,14 +2,15 @@
 #include <algorithm>
 #include <set>
 
-#include "tfdig/artifact/tensor_verbs.h"
 #include "tfdig/base/strings.h"
-#include "tfdig/checkpoint/summary.h"
-#include "tfdig/render/terminal.h"
 #include "tfdig/report/distribution.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/report/treemap.h"
+#include "tfdig/tensor/object_graph.h"
 #include "tfdig/tensor/piece_pipeline.h"
+#include "tfdig/verbs/tensors/common.h"
+#include "tfdig/verbs/tensors/summary.h"
+#include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {
@@ -60,7 +61,7 @@ void SayWhetherFinite(const std::vector<Measured>& all, Section& section) {
   std::vector<std::string> names;
   for (const Measured& one : all) {
     if (one.values.stats.first_not_finite()) {
-      names.emplace_back(checkpoint::WithoutAttribute(one.tensor->name));
+      names.emplace_back(WithoutAttribute(one.tensor->name));
     }
   }
   if (names.empty()) return;
@@ -86,8 +87,8 @@ void AddTensorTable(std::string title, const TensorStore& store, std::vector<Mea
                {"std"},
                {"zeros", Unit::kShare}}};
   for (const Measured& one : all) {
-    Value& row = table.rows.emplace_back(store.Describe(*one.tensor));
-    row.Set("name", checkpoint::WithoutAttribute(one.tensor->name)).Set("size_bytes", one.bytes);
+    Value& row = table.rows.emplace_back(DescribeTensor(store, *one.tensor));
+    row.Set("name", WithoutAttribute(one.tensor->name)).Set("size_bytes", one.bytes);
     const NumberStats& stats = one.values.stats;
     if (stats.count() == 0 && !one.is_damaged) continue;
     stats.AddTo(row);
@@ -105,7 +106,7 @@ void AddTensorTable(std::string title, const TensorStore& store, std::vector<Mea
 
 // The first axis that is cut runs across, and the second, if there is one, down.
 Html PartitionFigure(const TensorInfo& tensor) {
-  const std::vector<size_t> axes = checkpoint::CutAxes(tensor);
+  const std::vector<size_t> axes = CutAxes(tensor);
   const auto extent = [&](const Region& part, size_t nth) {
     if (nth >= axes.size()) return std::pair(0.0, 100.0);
     const size_t axis = axes[nth];
@@ -113,7 +114,7 @@ Html PartitionFigure(const TensorInfo& tensor) {
                      Percent(part.shape[axis], tensor.shape[axis]));
   };
   Html html("<figure><figcaption>{}</figcaption><div class='parts'>",
-            checkpoint::WithoutAttribute(tensor.name));
+            WithoutAttribute(tensor.name));
   for (size_t i = 0; i < std::min(tensor.slices.size(), kMostPartsDrawn); ++i) {
     const Region& part = tensor.slices[i];
     const auto [left, width] = extent(part, 0);
@@ -147,7 +148,7 @@ void AddPartitions(Tensors tensors, Section& section) {
 
 void DrawTensors(Artifact& artifact, Section& section) {
   const TensorStore& store = *artifact.tensors();
-  Tensors tensors = SelectedTensors(store, artifact.context().options);
+  Tensors tensors = SelectedTensors(store, artifact.context().selection());
   if (tensors.size() < store.List().size()) {
     section.Note(fmt::format("The selection keeps {} of {}. The totals are of them all.",
                              WithCommas(tensors.size()), Counted(store.List().size(), "tensor")));
@@ -156,10 +157,10 @@ void DrawTensors(Artifact& artifact, Section& section) {
   std::vector<Measured> all;
   std::vector<Weight> weights;
   for (const TensorInfo* tensor : tensors) {
-    all.push_back({tensor, checkpoint::BytesOf(store, *tensor)});
-    weights.push_back({std::string(checkpoint::WithoutAttribute(tensor->name)), TypeOf(*tensor),
+    all.push_back({tensor, BytesOf(store, *tensor)});
+    weights.push_back({std::string(WithoutAttribute(tensor->name)), TypeOf(*tensor),
                        all.back().bytes,
-                       FormatValue(store.Describe(*tensor)["variable"], Unit::kPlain)});
+                       FormatValue(DescribeTensor(store, *tensor)["variable"], Unit::kPlain)});
   }
   if (section.is_full()) MeasureAll(store, all, section);
   SayWhetherFinite(all, section);

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "tfdig/profile/dataflow.h"
-#include "tfdig/profile/lanes.h"
+#include "tfdig/profile/export/lanes.h"
 #include "tfdig/profile/levels.h"
 #include "tfdig/profile/view.h"
 

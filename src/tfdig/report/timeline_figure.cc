@@ -5,8 +5,8 @@
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/codec.h"
+#include "tfdig/io/json_writer.h"
 #include "tfdig/profile/step.h"
-#include "tfdig/render/json.h"
 #include "tfdig/report/timeline.h"
 
 namespace tfdig::report {

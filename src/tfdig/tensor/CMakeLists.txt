@@ -1,1 +1,1 @@
-tfdig_layer(tensor USES proto render)
+tfdig_layer(tensor USES proto)

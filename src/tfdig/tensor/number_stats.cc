@@ -151,16 +151,4 @@ void NumberStats::AddTo(Value& row) const {
   row.Set("zeros", zeros_).Set("nan", nan_).Set("inf", inf_);
 }
 
-std::vector<Column> NumberStats::Columns() {
-  return {{"name"},
-          {"count", Unit::kCount},
-          {"min"},
-          {"max"},
-          {"mean"},
-          {"std"},
-          {"zeros", Unit::kCount},
-          {"nan", Unit::kCount},
-          {"inf", Unit::kCount}};
-}
-
 }  // namespace tfdig

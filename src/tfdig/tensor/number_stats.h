@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tfdig/base/findings.h"
+#include "tfdig/base/value.h"
 #include "tfdig/tensor/dtype.h"
 
 namespace tfdig {
@@ -29,8 +29,6 @@ class NumberStats {
 
   // Sets count, min, max, mean, std (null without a finite value), zeros, nan and inf.
   void AddTo(Value& row) const;
-  // "name" and those.
-  static std::vector<Column> Columns();
 
  private:
   void AddBlock(const double* values, size_t count);

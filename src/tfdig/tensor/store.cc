@@ -2,23 +2,16 @@
 
 #include <algorithm>
 
+#include "tfdig/base/parallel.h"
+#include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/tensor/piece_pipeline.h"
 
 namespace tfdig {
 
 void TensorStore::Check(const TensorInfo& tensor) const {
   const StreamPtr values = ReadWhole(tensor);
   while (!values->Next().empty()) continue;
-}
-
-Value TensorStore::Describe(const TensorInfo& tensor) const {
-  Value row = Value::Object(
-      {{"name", tensor.name}, {"dtype", tensor.dtype->name}, {"shape", tensor.shape}});
-  if (tensor.dtype->is_fixed_width()) {
-    row.Set("size_bytes",
-            At(path(), TensorPlace(tensor.name), [&] { return tensor.fixed_bytes(); }));
-  }
-  return row;
 }
 
 const TensorInfo& TensorStore::Resolve(std::string_view name) const {
@@ -52,6 +45,58 @@ std::string_view TakeCanonicalString(std::string_view& bytes) {
 void AppendCanonicalString(std::string& out, std::string_view text) {
   AppendFixed<uint64_t>(out, text.size());
   out.append(text);
+}
+
+uint64_t TensorInfo::fixed_bytes() const {
+  return CheckedMultiply(ElementCount(shape), dtype->width);
+}
+
+std::string TensorStore::ReadBytes(const TensorInfo& tensor) const {
+  CheckStructure(tensor);
+  std::string bytes;
+  const StreamPtr values = ReadWhole(tensor);
+  for (Bytes piece; !(piece = values->Next()).empty();) bytes += piece.view;
+  return bytes;
+}
+
+std::vector<const TensorInfo*> SelectedTensors(const TensorStore& store,
+                                               const Selection& selection) {
+  std::vector<const TensorInfo*> kept;
+  for (const TensorInfo& tensor : store.List()) {
+    if (store.IsSelected(tensor, selection)) kept.push_back(&tensor);
+  }
+  if (kept.empty() && !selection.keeps_all()) selection.ThrowFruitless(store.path(), "tensor");
+  return kept;
+}
+
+std::vector<const TensorInfo*> CheckedTensors(const TensorStore& store) {
+  std::vector<const TensorInfo*> tensors;
+  for (const TensorInfo& tensor : store.List()) {
+    store.CheckStructure(tensor);
+    tensors.push_back(&tensor);
+  }
+  return tensors;
+}
+
+std::vector<std::string> FindDamagedTensors(const TensorStore& store, const OnDamage& on_damage) {
+  const std::vector<const TensorInfo*> tensors = SelectedTensors(store, {});
+  std::vector<std::unique_ptr<Problem>> problems(tensors.size());
+  Progress progress("checking", TotalBytes(tensors));
+  ParallelFor(tensors.size(), [&](size_t i) {
+    Intact(
+        [&] {
+          store.Check(*tensors[i]);
+          progress.Advance(tensors[i]->fixed_bytes());
+        },
+        [&](const Problem& problem) { problems[i] = std::make_unique<Problem>(problem); });
+  });
+  std::vector<std::string> damaged;
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    if (!problems[i]) continue;
+    on_damage(*problems[i]);
+    damaged.push_back(tensors[i]->name);
+  }
+  return damaged;
 }
 
 }  // namespace tfdig

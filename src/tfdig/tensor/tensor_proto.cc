@@ -202,19 +202,4 @@ Bytes DecodeTensor(const TensorProto& proto) {
   return ReadToEnd(*values, "the tensor");
 }
 
-void EncodeTensor(const DType& dtype, const Shape& shape, std::string_view canonical,
-                  TensorProto& proto) {
-  proto.Clear();
-  proto.set_dtype(static_cast<tensorflow::DataType>(dtype.number));
-  SetShape(shape, *proto.mutable_tensor_shape());
-  std::string& content = *proto.mutable_tensor_content();
-  if (dtype.is_fixed_width()) {
-    content = canonical;
-    return;
-  }
-  for (std::string_view rest = canonical; !rest.empty();)
-    AppendVarint(content, TakeCanonicalString(rest).size());
-  while (!canonical.empty()) content += TakeCanonicalString(canonical);
-}
-
 }  // namespace tfdig

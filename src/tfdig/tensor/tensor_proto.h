@@ -29,8 +29,4 @@ StreamPtr StreamTensor(const tensorflow::TensorProto& proto);
 // The same in one piece. What the message only stands for is under the item size limit.
 Bytes DecodeTensor(const tensorflow::TensorProto& proto);
 
-// Fills `proto` from canonical bytes, using tensor_content.
-void EncodeTensor(const DType& dtype, const Shape& shape, std::string_view canonical,
-                  tensorflow::TensorProto& proto);
-
 }  // namespace tfdig

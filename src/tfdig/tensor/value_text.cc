@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tfdig/base/errors.h"
-#include "tfdig/render/json.h"
+#include "tfdig/io/json_writer.h"
 #include "tfdig/tensor/numbers.h"
 #include "tfdig/tensor/store.h"
 

@@ -1,1 +1,1 @@
-tfdig_layer(verbs USES checkpoint dataset profile memory graph message report)
+tfdig_layer(verbs USES open)

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 
 namespace tfdig::memory {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "tfdig/bfc_allocator.h"
+#include "tfdig/heap.h"
 #include "tfdig/memory/bfc/free_index.h"
-#include "tfdig/memory/heap.h"
 
 namespace tfdig::memory {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 
 namespace tfdig::memory {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "tfdig/heap.h"
 #include "tfdig/io/source.h"
-#include "tfdig/memory/heap.h"
 
 namespace tfdig::memory {
 

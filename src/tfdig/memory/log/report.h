@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 #include "tfdig/memory/log/lines.h"
 
 namespace tfdig::memory {

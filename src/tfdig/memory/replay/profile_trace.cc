@@ -6,7 +6,7 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
-#include "tfdig/memory/heap.h"
+#include "tfdig/heap.h"
 #include "tfdig/memory/replay/trace.h"
 #include "tfdig/messages/run_metadata.pb.h"
 #include "tfdig/messages/step_stats.pb.h"

@@ -1,4 +1,4 @@
-#include "tfdig/memory/replay/replay.h"
+#include "tfdig/replay.h"
 
 #include <algorithm>
 #include <atomic>

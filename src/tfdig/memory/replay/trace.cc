@@ -6,8 +6,8 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/heap.h"
 #include "tfdig/io/csv.h"
-#include "tfdig/memory/heap.h"
 
 namespace tfdig::memory {
 namespace {

@@ -1,1 +1,0 @@
-tfdig_layer(artifact USES tensor)

@@ -1,1 +1,0 @@
-tfdig_layer(checkpoint USES artifact)

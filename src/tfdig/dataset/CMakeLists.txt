@@ -1,1 +1,0 @@
-tfdig_layer(dataset USES artifact)

@@ -1,0 +1,1 @@
+tfdig_layer(dispatch USES report)

@@ -1,0 +1,1 @@
+tfdig_layer(open USES formats profile memory graph message)

@@ -1,1 +1,0 @@
-tfdig_layer(render USES io)

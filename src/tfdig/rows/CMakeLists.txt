@@ -1,0 +1,1 @@
+tfdig_layer(rows USES tensor)

@@ -1,0 +1,106 @@
+#include "tfdig/tensor/views/edited_store.h"
+
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/tensor/numbers.h"
+
+namespace tfdig {
+namespace {
+
+class CastStream final : public Stream {
+ public:
+  CastStream(StreamPtr values, const DType& from, const DType& to,
+             std::function<void()> on_overflow)
+      : values_(std::move(values)), from_(from), to_(to), on_overflow_(std::move(on_overflow)) {}
+
+  Bytes Next() override {
+    const Bytes in = values_.TakeSome(kChunkSize / to_.width * from_.width);
+    const size_t count = in.size() / from_.width;
+    const Buffer out(count * to_.width);
+    CastFloats(from_, in.data(), count, to_, out.data());
+    if (Overflowed(from_, in.data(), count, to_, out.data())) on_overflow_();
+    return out.All();
+  }
+
+ private:
+  StreamReader values_;
+  const DType& from_;
+  const DType& to_;
+  std::function<void()> on_overflow_;
+};
+
+Error NameClash(const Edit& a, const Edit& b) {
+  const auto origin = [](const Edit& edit) {
+    return fmt::format("'{}' of {}", edit.source->name, edit.store->path());
+  };
+  return Usage(fmt::format("two tensors would be named '{}': {} and {}", a.result.name, origin(a),
+                           origin(b)),
+               a.source->name == b.source->name ? "--exclude it, or rename it in one source first"
+                                                : "change the renaming, or --exclude one");
+}
+
+}  // namespace
+
+std::vector<Edit> Unedited(const TensorStore& store) {
+  std::vector<Edit> edits;
+  edits.reserve(store.List().size());
+  for (const TensorInfo& tensor : store.List()) edits.push_back({tensor, &store, &tensor});
+  return edits;
+}
+
+EditedStore::EditedStore(std::vector<const TensorStore*> sources, const std::vector<Edit>& edits)
+    : DerivedStore(std::move(sources)) {
+  std::vector<const Edit*> kept;
+  for (const Edit& edit : edits) {
+    if (edit.kept()) kept.push_back(&edit);
+  }
+  std::stable_sort(kept.begin(), kept.end(),
+                   [](const Edit* a, const Edit* b) { return a->result.name < b->result.name; });
+  for (size_t i = 0; i < kept.size(); ++i) {
+    if (i > 0 && kept[i - 1]->result.name == kept[i]->result.name)
+      throw NameClash(*kept[i - 1], *kept[i]);
+    tensors_.push_back(kept[i]->result);
+    origins_.push_back({kept[i]->store, kept[i]->source, kept[i]->replacement});
+  }
+}
+
+StreamPtr EditedStore::Read(const TensorInfo& tensor, const Region& region) const {
+  const Origin& origin = origins_.at(&tensor - tensors_.data());
+  if (!origin.replacement.empty()) return StreamOf(origin.replacement);
+  StreamPtr values = origin.store->Read(*origin.source, region);
+  if (origin.source->dtype == tensor.dtype) return values;
+  return std::make_unique<CastStream>(std::move(values), *origin.source->dtype, *tensor.dtype,
+                                      [this, &tensor] { RefuseOverflow(*tensor.dtype); });
+}
+
+void EditedStore::RefuseOverflow(const DType& dtype) const {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < tensors_.size(); ++i) {
+    const TensorInfo& source = *origins_[i].source;
+    if (source.dtype == tensors_[i].dtype) continue;
+    bool overflows = false;
+    CastStream values(origins_[i].store->ReadWhole(source), *source.dtype, *tensors_[i].dtype,
+                      [&] { overflows = true; });
+    while (!overflows && !values.Next().empty()) continue;
+    if (overflows) names.push_back(fmt::format("'{}'", source.name));
+  }
+  throw Unsupported(
+      {.file = path(),
+       .cause = fmt::format("as {}, finite values would become infinite in {}: {}", dtype.name,
+                            Counted(names.size(), "tensor"), JoinSome(names, 100)),
+       .way_out = fmt::format("leave {} out with --exclude{}", names.size() == 1 ? "it" : "them",
+                              dtype.name == "float16" ? ", or cast to bfloat16" : "")});
+}
+
+void EditedStore::CheckStructure(const TensorInfo& tensor) const {
+  const Origin& origin = origins_.at(&tensor - tensors_.data());
+  origin.store->CheckStructure(*origin.source);
+}
+
+std::string_view EditedStore::VariableName(const TensorInfo& tensor) const {
+  const Origin& origin = origins_.at(&tensor - tensors_.data());
+  return origin.store->VariableName(*origin.source);
+}
+
+}  // namespace tfdig

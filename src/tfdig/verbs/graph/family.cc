@@ -1,0 +1,56 @@
+#include "tfdig/verbs/graph/family.h"
+
+#include "tfdig/verbs/graph/artifacts.h"
+#include "tfdig/verbs/graph/commands.h"
+#include "tfdig/verbs/graph/flags.h"
+
+namespace tfdig::graph {
+namespace {
+
+template <Format kAssumed>
+ArtifactPtr OpenModel(Input& input, Context& context) {
+  return std::make_unique<ModelArtifact>(input, kAssumed, context);
+}
+
+ArtifactPtr OpenTransfer(Input& input, Context& context) {
+  return std::make_unique<TransferArtifact>(input, context);
+}
+
+std::vector<Verb> GraphVerbs() {
+  const std::vector<Flag> freezing = {kSignatureFlag, kCheckpointFlag};
+  const std::vector<Flag> freeze = {kOutputFlag};
+  const std::vector<Flag> lower = {kInputFlag, kLoweredOutputFlag, kLoseAttributesFlag, kOpsFlag};
+  return {{"freeze",
+           "SRC DST",
+           "fold a model's variables into one self-contained GraphDef",
+           {"tfdig freeze saved_model/ frozen.pb",
+            "tfdig freeze model.ckpt-100.meta frozen.pb --output scores"},
+           RunFreeze,
+           freeze + freezing + OutputFlags(),
+           "graph saved_model"},
+          {"lower",
+           "SRC DST",
+           "turn a graph into a GraphTransferInfo",
+           {"tfdig lower frozen.pb transfer.pb --input image=1,224,224,3 --output scores",
+            "tfdig lower saved_model/ transfer.pb --input image=1,224,224,3 --ops table.csv"},
+           RunLower,
+           lower + freezing + OutputFlags(),
+           "graph saved_model"}};
+}
+
+}  // namespace
+
+Family MakeFamily() {
+  const std::vector<Flag> tags = {kTagsFlag};
+  const std::vector<Flag> nodes = {kNodesFlag};
+  return {.kinds = {{"graph", OpenModel<Format::kGraphDef>, tags + TensorFlags()},
+                    {"saved_model", OpenModel<Format::kSavedModel>, tags + nodes + TensorFlags()},
+                    {"transfer", OpenTransfer, TensorFlags()}},
+          .targets = {{"dot", {".dot", ".gv"}, CanDraw, Draw}},
+          .comparers = {{AreBothModels, DiffModels},
+                        {AreBothTransfers, DiffTransfers},
+                        {AreModelAndCheckpoint, DiffRestore}},
+          .verbs = GraphVerbs()};
+}
+
+}  // namespace tfdig::graph

@@ -1,0 +1,285 @@
+#include "tfdig/verbs/profile/present.h"
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+#include "tfdig/base/strings.h"
+#include "tfdig/profile/read/layout.h"
+#include "tfdig/profile/step.h"
+#include "tfdig/tensor/shape.h"
+#include "tfdig/verbs/profile/flags.h"
+
+namespace tfdig::profile {
+namespace {
+
+double ShareOf(int64_t part, int64_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+template <typename T>
+std::span<const T> FirstOf(const std::vector<T>& items, size_t most) {
+  return std::span(items).first(std::min(most, items.size()));
+}
+
+// A list that is cut says so.
+std::string TitleOf(std::string_view title, size_t shown, size_t all) {
+  if (shown >= all) return std::string(title);
+  return fmt::format("{} ({} of {})", title, WithCommas(shown), WithCommas(all));
+}
+
+void DropColumn(Table& table, std::string_view key) {
+  std::erase_if(table.columns, [&](const Column& column) { return column.key == key; });
+}
+
+Table DeviceTable(const std::vector<Group>& devices, int64_t wall_ps, size_t top) {
+  Table table{TitleOf("Devices", top, devices.size()),
+              {{"name", Unit::kPlain, "device"},
+               {"events", Unit::kCount},
+               {"wall_us", Unit::kMicros, "wall"},
+               {"busy_us", Unit::kMicros, "busy"},
+               {"busy_share", Unit::kShare, "of step"}}};
+  for (const Group& device : FirstOf(devices, top)) {
+    table.rows.push_back(Value::Object({{"name", device.name},
+                                        {"events", device.count},
+                                        {"wall_us", Micros(device.wall_ps)},
+                                        {"busy_us", Micros(device.busy_ps)},
+                                        {"busy_share", ShareOf(device.busy_ps, wall_ps)}}));
+  }
+  return table;
+}
+
+Table TopOpsTable(const std::vector<Group>& ops, size_t top) {
+  Table table = GroupTable(ops, Key::kOp, top);
+  table.title = TitleOf("Operations", top, ops.size());
+  for (const char* key : {"total_us", "output_bytes"}) DropColumn(table, key);
+  return table;
+}
+
+Table LongestOnPath(const std::vector<Event>& path, size_t top) {
+  std::vector<Event> longest(std::min(top, path.size()));
+  const auto rank = [](const Event& e) { return std::tuple(-e.duration_ps, e.step, e.start_ps); };
+  std::ranges::partial_sort_copy(path, longest, {}, rank, rank);
+  Table table = EventTable(longest);
+  table.title = TitleOf("Longest on the critical path", top, path.size());
+  DropColumn(table, "device");
+  return table;
+}
+
+Table GapTable(const std::vector<Gap>& gaps, const Summary& summary) {
+  Table table{"Longest idle gaps",
+              {{"duration_us", Unit::kMicros, "idle"},
+               {"step"},
+               {"start_us", Unit::kMicros, "from"},
+               {"device"},
+               {"before", Unit::kPlain, "waiting for"}}};
+  for (const Gap& gap : gaps) {
+    table.rows.push_back(Value::Object({{"step", gap.before.step},
+                                        {"device", gap.before.device},
+                                        {"start_us", Micros(gap.start_ps)},
+                                        {"duration_us", Micros(gap.duration_ps)},
+                                        {"after", gap.after.node},
+                                        {"before", gap.before.node}}));
+  }
+  if (summary.steps == 1) DropColumn(table, "step");
+  if (summary.devices == 1) DropColumn(table, "device");
+  return table;
+}
+
+std::string TensorText(const LiveTensor& tensor) {
+  const std::string shape = tensor.shape ? ShapeText(*tensor.shape) : "";
+  if (!tensor.dtype.empty() || !shape.empty()) return tensor.dtype + shape;
+  return tensor.node.empty() ? "(outside any op)" : "scratch";
+}
+
+// Returns the allocator's member of the JSON.
+Value AddPeakRows(const Peak& peak, size_t top, Table& table) {
+  int64_t unlisted = peak.size_bytes;
+  Value::Array live;
+  for (const LiveTensor& tensor : FirstOf(peak.live, top)) {
+    unlisted = SaturatingAdd(unlisted, -tensor.size_bytes);
+    live.push_back(Value::Object({{"node", tensor.node},
+                                  {"dtype", tensor.dtype.empty() ? Value() : tensor.dtype},
+                                  {"shape", tensor.shape},
+                                  {"size_bytes", tensor.size_bytes}}));
+    table.rows.push_back(Value::Object({{"size_bytes", tensor.size_bytes},
+                                        {"tensor", TensorText(tensor)},
+                                        {"node", tensor.node}}));
+  }
+  if (unlisted > 0 || live.empty()) {
+    int64_t older = peak.size_bytes;
+    for (const LiveTensor& tensor : peak.live) older = SaturatingAdd(older, -tensor.size_bytes);
+    std::vector<std::string> parts;
+    if (peak.live.size() > top) parts.push_back(WithCommas(peak.live.size() - top) + " more");
+    if (older > 0) parts.push_back(HumanBytes(older) + " older than the profile");
+    table.rows.push_back(
+        Value::Object({{"size_bytes", std::max<int64_t>(unlisted, 0)}, {"node", Join(parts)}}));
+  }
+  return Value::Object({{"name", peak.allocator},
+                        {"peak_bytes", peak.size_bytes},
+                        {"step", peak.step},
+                        {"at_us", Micros(peak.at_ps)},
+                        {"live_count", peak.live.size()},
+                        {"live", std::move(live)}});
+}
+
+// Returns the JSON's "allocators".
+Value::Array AddPeakTable(const std::vector<Peak>& peaks, size_t top, Findings& findings) {
+  Table table{"Peak memory, and what was live then",
+              {{"allocator"},
+               {"peak", Unit::kBytes},
+               {"at", Unit::kMicros},
+               {"size_bytes", Unit::kBytes, "size"},
+               {"tensor"},
+               {"node"}}};
+  Value::Array allocators;
+  for (const Peak& peak : peaks) {
+    const size_t first = table.rows.size();
+    allocators.push_back(AddPeakRows(peak, top, table));
+    table.rows[first].Set("allocator", peak.allocator).Set("peak", peak.size_bytes);
+    table.rows[first].Set("at", Micros(peak.at_ps));
+  }
+  findings.Add(std::move(table));
+  return allocators;
+}
+
+Facts Headline(const Summary& summary, std::optional<int64_t> path_ps) {
+  const auto part_of_wall = [&](int64_t picos) {
+    return fmt::format("{} ({:.0f}% of wall)", HumanMicros(Micros(picos)),
+                       100 * ShareOf(picos, summary.wall_ps));
+  };
+  return {.items = {{"profile",
+                     fmt::format("{}, {}, {} of {}", FormatName(summary.format),
+                                 Counted(summary.steps, "step"), Counted(summary.events, "event"),
+                                 Counted(summary.records, "record"))},
+                    {"wall", Micros(summary.wall_ps), Unit::kMicros},
+                    {"busy", part_of_wall(summary.busy_ps)},
+                    {"critical path", path_ps ? part_of_wall(*path_ps) : Value()}}};
+}
+
+}  // namespace
+
+Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top) {
+  const Summary summary = timeline.Summarize();
+  const std::vector<Event> path = timeline.CriticalPath();
+  std::optional<int64_t> path_ps;
+  if (summary.format != Format::kXSpace) {
+    path_ps = 0;
+    for (const Event& event : path) *path_ps += event.duration_ps;
+  }
+  Findings findings;
+  findings.data = Value::Object({{"format", FormatName(summary.format)},
+                                 {"steps", summary.steps},
+                                 {"records", summary.records},
+                                 {"events", summary.events},
+                                 {"devices", summary.devices},
+                                 {"wall_us", Micros(summary.wall_ps)},
+                                 {"busy_us", Micros(summary.busy_ps)},
+                                 {"critical_path_us", path_ps ? Micros(*path_ps) : Value()}});
+  findings.Add(Headline(summary, path_ps));
+  const auto add = [&](std::string_view key, Table table) {
+    findings.data.Set(key, table.rows);
+    findings.Add(std::move(table));
+  };
+  add("device_times",
+      DeviceTable(timeline.Groups({Key::kDevice}), summary.wall_ps, top.value_or(9)));
+  add("top_ops", TopOpsTable(timeline.Groups(), top.value_or(6)));
+  add("longest_on_critical_path", LongestOnPath(path, top.value_or(3)));
+  add("idle_gaps", GapTable(timeline.IdleGaps(top.value_or(3)), summary));
+  const std::vector<Peak> peaks = timeline.Peaks();
+  findings.data.Set("allocators",
+                    AddPeakTable(peaks, top.value_or(peaks.size() > 2 ? 1 : 3), findings));
+  return findings;
+}
+
+Table GroupTable(const std::vector<Group>& groups, Key key, size_t top) {
+  Table table{.columns = {{"name", Unit::kPlain, std::string(KeyName(key))},
+                          {"op"},
+                          {"count", Unit::kCount},
+                          {"self_us", Unit::kMicros, "self"},
+                          {"share", Unit::kBar},
+                          {"total_us", Unit::kMicros, "total"},
+                          {"max_us", Unit::kMicros, "max"},
+                          {"busy_us", Unit::kMicros, "busy"},
+                          {"accelerator_us", Unit::kMicros, "accelerator"},
+                          {"output_bytes", Unit::kBytes, "outputs"}}};
+  Group all;
+  for (const Group& group : groups) {
+    all.self_ps += group.self_ps;
+    all.total_ps += group.total_ps;
+    all.accelerator_ps += group.accelerator_ps;
+    all.output_bytes = std::max(all.output_bytes, group.output_bytes);
+  }
+  for (const Group& group : FirstOf(groups, top)) {
+    Value row = Value::Object({{"name", group.name},
+                               {"count", group.count},
+                               {"total_us", Micros(group.total_ps)},
+                               {"self_us", Micros(group.self_ps)},
+                               {"share", ShareOf(group.self_ps, all.self_ps)},
+                               {"max_us", Micros(group.max_ps)},
+                               {"accelerator_us", Micros(group.accelerator_ps)},
+                               {"output_bytes", group.output_bytes}});
+    if (key == Key::kNode) row.Set("op", group.op);
+    if (key == Key::kDevice) row.Set("busy_us", Micros(group.busy_ps));
+    table.rows.push_back(std::move(row));
+  }
+  if (all.total_ps == all.self_ps) DropColumn(table, "total_us");
+  if (all.accelerator_ps == 0) DropColumn(table, "accelerator_us");
+  if (all.output_bytes == 0) DropColumn(table, "output_bytes");
+  return table;
+}
+
+Value EventRow(const Event& event) {
+  return Value::Object({{"step", event.step},
+                        {"device", event.device},
+                        {"node", event.node},
+                        {"op", event.op},
+                        {"start_us", Micros(event.start_ps)},
+                        {"duration_us", Micros(event.duration_ps)}});
+}
+
+Table EventTable(const std::vector<Event>& events) {
+  Table table{.columns = {{"step"},
+                          {"start_us", Unit::kMicros, "start"},
+                          {"duration_us", Unit::kMicros, "duration"},
+                          {"op"},
+                          {"node"},
+                          {"device"}}};
+  for (const Event& event : events) table.rows.push_back(EventRow(event));
+  if (std::ranges::all_of(events, [](const Event& event) { return event.step == 0; })) {
+    DropColumn(table, "step");
+  }
+  return table;
+}
+
+Findings ChangeFindings(const std::vector<Change>& changes, Key key) {
+  Table table{.columns = {{"name", Unit::kPlain, std::string(KeyName(key))},
+                          {"a_count", Unit::kCount, "count A"},
+                          {"b_count", Unit::kCount, "count B"},
+                          {"a_us", Unit::kMicros, "self A"},
+                          {"b_us", Unit::kMicros, "self B"},
+                          {"change"}}};
+  Value::Array rows;
+  for (const Change& change : changes) {
+    rows.push_back(Value::Object({{"name", change.name},
+                                  {"a_count", change.a_count},
+                                  {"b_count", change.b_count},
+                                  {"a_us", Micros(change.a_ps)},
+                                  {"b_us", Micros(change.b_ps)}}));
+    const int64_t move = change.b_ps - change.a_ps;
+    std::string text = (move < 0 ? "-" : "+") + HumanMicros(Micros(std::abs(move)));
+    if (change.a_count == 0) text += " (new)";
+    if (change.b_count == 0) text += " (gone)";
+    if (change.a_ps > 0 && change.b_count > 0) {
+      text += fmt::format(" ({:+.1f}%)", 100 * ShareOf(move, change.a_ps));
+    }
+    table.rows.emplace_back(rows.back()).Set("change", text);
+  }
+  Findings findings{Value::Object({{"equal", changes.empty()}, {"changes", std::move(rows)}})};
+  findings.Add(std::move(table));
+  if (changes.empty())
+    return findings.Say(fmt::format("No {} changed.", KeyName(key)), Tone::kGood);
+  return findings.Say(Counted(changes.size(), KeyName(key)) + " changed.", Tone::kBad);
+}
+
+}  // namespace tfdig::profile

@@ -1,0 +1,39 @@
+// The kind `parquet`.
+#include "tfdig/base/strings.h"
+#include "tfdig/formats/parquet/parquet.h"
+#include "tfdig/verbs/rows/artifact.h"
+
+namespace tfdig::dataset {
+namespace {
+
+class ParquetArtifact final : public DatasetArtifact {
+ public:
+  ParquetArtifact(RowSourcePtr rows, Context& context)
+      : DatasetArtifact("parquet", std::move(rows), context) {}
+
+  Findings Show() override {
+    const uint64_t count = CountIntact(*dataset(), nullptr);
+    const Schema& schema = dataset()->schema();
+    Findings findings{Value::Object({{"elements", count}, {"columns", schema.fields.size()}})};
+    findings.Add(Facts{path(), {{"kind", "Parquet"}, {"elements", count, Unit::kCount}}});
+    findings.Add(ComponentTable(schema, {}));
+    return findings;
+  }
+
+  Findings Verify(const OnDamage& on_damage) override {
+    const uint64_t count = CountIntact(*dataset(), on_damage);
+    Findings findings{Value::Object({{"elements", count}})};
+    findings.Say(Counted(count, "row") + " read, and the checksum of each page that has one.");
+    return findings;
+  }
+
+  Findings Repair(const std::string& /*destination*/) override { throw Lacks("repair"); }
+};
+
+}  // namespace
+
+ArtifactPtr OpenParquetArtifact(Input& input, Context& context) {
+  return std::make_unique<ParquetArtifact>(OpenParquet(input, context.selection()), context);
+}
+
+}  // namespace tfdig::dataset

@@ -1,0 +1,10 @@
+// The mean of several checkpoints.
+#pragma once
+
+#include "tfdig/verbs/family.h"
+
+namespace tfdig {
+
+Verb AverageVerb();
+
+}  // namespace tfdig

@@ -1,0 +1,48 @@
+#include "tfdig/verbs/tensors/family.h"
+
+#include "tfdig/verbs/tensors/artifacts.h"
+#include "tfdig/verbs/tensors/average.h"
+#include "tfdig/verbs/tensors/convert.h"
+#include "tfdig/verbs/tensors/diff.h"
+#include "tfdig/verbs/tensors/flags.h"
+
+namespace tfdig {
+namespace {
+
+Kind TensorKind(const Format& format) {
+  const std::vector<Flag> variables = {kVariablesFlag};
+  if (format.name == "checkpoint")
+    return {format.name, OpenCheckpointArtifact, TensorFlags() + variables};
+  const auto open = [&format](Input& input, Context& context) {
+    return OpenTensorArtifact(format, input, context);
+  };
+  return {format.name, open, TensorFlags()};
+}
+
+Target TensorTarget(const TensorWriter& writer) {
+  const auto write = [&writer](Sources sources, const std::string& destination, Context& context) {
+    std::vector<const TensorStore*> stores;
+    for (const ArtifactPtr& source : sources) stores.push_back(source->tensors());
+    return ConvertTensors(stores, writer, destination, context);
+  };
+  return {.name = writer.name,
+          .extensions = writer.extensions,
+          .accepts = [](Artifact& source) { return source.tensors() != nullptr; },
+          .write = write,
+          .flags = EditFlags(writer),
+          .merges = true};
+}
+
+}  // namespace
+
+Family TensorFamily() {
+  Family family{.comparers = {TensorComparer()}, .verbs = {AverageVerb()}};
+  for (const Format& format : Formats()) {
+    if (format.family == "tensors") family.kinds.push_back(TensorKind(format));
+    if (format.tensor_writer != nullptr)
+      family.targets.push_back(TensorTarget(*format.tensor_writer));
+  }
+  return family;
+}
+
+}  // namespace tfdig

@@ -1,0 +1,10 @@
+// The kinds, targets and verbs of tensors.
+#pragma once
+
+#include "tfdig/verbs/family.h"
+
+namespace tfdig {
+
+Family TensorFamily();
+
+}  // namespace tfdig
