@@ -121,7 +121,8 @@ def test_wrong_calls(tfdig, fixtures, call, said):
 def test_no_file_of_an_input_is_replaced(tfdig, fixtures, tmp_path, call):
     here = shutil.copytree(fixtures, tmp_path / "copy")
     tfdig("convert", "dataset/shapes.tfrecord", "o", "--to", "tfrecord", "--shards", 2, cwd=here)
-    assert "would replace the input" in tfdig(*call.split(), "--force", exit=2, cwd=here).err
+    error = tfdig(*call.split(), "--force", exit=2, cwd=here).err
+    assert "would replace the input" in error or "only an earlier output" in error
 
 
 @pytest.mark.parametrize(

@@ -131,3 +131,13 @@ def test_a_long_line_takes_modest_memory(tfdig, tmp_path, item):
     words = ["/usr/bin/time", "-f", "%M", tfdig.program, "verify", path]
     peak = int(subprocess.run(words, capture_output=True, check=True).stderr.split()[-1]) * 1024
     assert peak < 10 * path.stat().st_size
+
+
+@pytest.mark.parametrize("target", ["pb", "pbtxt", "json"])
+def test_unknown_fields_of_a_text_are_not_dropped_unasked(tfdig, tmp_path, target):
+    (tmp_path / "g.pbtxt").write_text('node { name: "a" op: "NoOp" of_next_year: 1 }')
+    words = ["convert", tmp_path / "g.pbtxt", tmp_path / "out", "--to", target]
+    assert "of_next_year" in tfdig(*words, exit=2).err
+    assert not (tmp_path / "out").exists()
+    tfdig(*words, "--drop-unknown")
+    assert [node["name"] for node in tfdig.json("ls", tmp_path / "out")] == ["a"]

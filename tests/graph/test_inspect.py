@@ -44,6 +44,7 @@ def test_saved_model(tf, tfdig, here):
     assert shown["effects"] == {
         "files": ["InitializeTableFromTextFileV2"],
         "network": [],
+        "programs": [],
         "python": [],
     }
     loaded = tf.saved_model.load("digits")
@@ -71,8 +72,9 @@ def test_effects_and_unknown_ops_inside_functions(tfdig, text_graph):
     shown = tfdig.json("show", text_graph(*nodes, function(" ".join(body))))
     assert shown["unknown_ops"] == ["House"]
     assert shown["effects"] == {
-        "files": ["PrintV2", "SaveV2"],
+        "files": ["DebugIdentityV2", "PrintV2", "SaveV2"],
         "network": ["DebugIdentityV2"],
+        "programs": [],
         "python": ["EagerPyFunc"],
     }
 

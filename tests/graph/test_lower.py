@@ -79,11 +79,11 @@ def test_one_run_lists_every_unsupported_op(tfdig, here):
     assert not (here / "no.pb").exists()
 
 
-def test_lost_attributes_are_told(tf, lower):
+def test_losing_an_attribute_is_refused(tf, lower):
     def build(x):
         return tf.raw_ops.MatMul(a=x, b=tf.ones([5, 3]), transpose_b=True)
 
-    error = lower(build, "2,3").err
+    error = lower(build, "2,3", exit=2).err
     assert "'transpose_b' of MatMul" in error
     assert "transpose_a" not in error
 

@@ -169,7 +169,7 @@ def test_shapes_are_tensorflows(tf, tfdig, here, graphs, builder):
     shapes |= {name: np.shape(value) for name, value in values.items()}
 
     flags = [word for tensor in tensors for word in ("--output", tensor.name)]
-    tfdig("lower", "graph.pb", "t.pb", "--ops", "all.csv", *flags)
+    tfdig("lower", "graph.pb", "t.pb", "--ops", "all.csv", "--lose-attributes", *flags)
     tfdig("verify", "t.pb")
     assert tfdig.json("show", "t.pb")["outputs"] == [
         {"name": t.name, "dtype": t.dtype.name, "shape": [1, 1, 1, 1, *shapes[t.name]][-4:]}

@@ -128,7 +128,7 @@ def test_a_bad_row_is_named(tfdig, row, word):
 
 
 def test_what_is_no_trace_says_why(tfdig, folder):
-    assert "op, id, bytes" in tfdig("replay", "-", "--find-limit", stdin=b"a,b\n1,2\n", exit=1).err
+    assert "op, id, bytes" in tfdig("replay", "-", "--find-limit", stdin=b"a,b\n1,2\n", exit=2).err
     assert "CSV trace" in tfdig("replay", folder / "training.log", "--find-limit", exit=2).err
 
 

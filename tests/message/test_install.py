@@ -1,6 +1,7 @@
 """`cmake --install`, and programs built against what it installs."""
 
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -9,20 +10,27 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def manual_program():
-    """Each C++ block of the manual, in a scope of its own."""
-    blocks = re.findall(r"```cpp\n(.*?)```", (ROOT / "docs/messages.md").read_text(), re.S)
-    assert blocks
+BLOCKS = {
+    page.stem: blocks
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    if (blocks := re.findall(r"```cpp\n(.*?)```", page.read_text(), re.S))
+}
+
+
+def manual_program(blocks):
+    """Each block in a scope of its own. Designated initializers leave out most members."""
     include = re.compile(r"^#include .*\n", re.M)
     includes = "".join(include.findall("".join(blocks)))
     scopes = "".join("{\n" + include.sub("", block) + "}\n" for block in blocks)
-    return f"{includes}int main() {{\n{scopes}}}\n"
+    quiet = '#pragma GCC diagnostic ignored "-Wmissing-field-initializers"\n'
+    return f"{quiet}{includes}int main() {{\n{scopes}}}\n"
 
 
 @pytest.fixture(scope="module")
 def programs(build_programs):
     examples = {path.name: path.read_text() for path in ROOT.glob("examples/*.cc")}
-    return build_programs(examples | {"manual.cc": manual_program()})
+    pages = {f"manual_{name}.cc": manual_program(blocks) for name, blocks in BLOCKS.items()}
+    return build_programs(examples | pages)
 
 
 def test_only_the_promised_files_are_installed(installed):
@@ -61,8 +69,43 @@ def test_the_example_reads_a_stream(programs, fixtures, tmp_path):
     assert b"truncated" in cut.stderr
 
 
-def test_the_manuals_examples_hold(programs):
-    subprocess.run([programs / "manual"], check=True)
+@pytest.mark.parametrize("page", BLOCKS)
+def test_the_manuals_blocks_hold(programs, fixtures, tmp_path, page):
+    here = shutil.copytree(fixtures, tmp_path / "fixtures")
+    subprocess.run([programs / f"manual_{page}"], cwd=here, check=True)
+
+
+def test_the_example_streams_a_set(programs, tf, tmp_path):
+    for shard in range(3):
+        with tf.io.TFRecordWriter(str(tmp_path / f"a-0000{shard}-of-00003"), "GZIP") as writer:
+            for i in range(100):
+                example = tf.train.Example()
+                example.features.feature["label"].int64_list.value.append(i % (shard + 1))
+                writer.write(example.SerializeToString())
+    out = subprocess.check_output([programs / "count_labels", tmp_path / "a@3", "label"], text=True)
+    assert out.splitlines() == ["0 184", "1 83", "2 33"]
+
+
+def test_the_example_writes_a_snapshot(programs, tf, tmp_path):
+    subprocess.run([programs / "write_squares", tmp_path / "s"], check=True)
+    rows = tf.data.Dataset.load(str(tmp_path / "s")).as_numpy_iterator()
+    assert list(rows) == [{"number": i, "square": i * i} for i in range(1000)]
+
+
+def test_the_example_renames_and_casts(programs, tf, tmp_path):
+    kernel = tf.Variable([[1.5, -2.0]], name="head/kernel")
+    prefix = tf.train.Checkpoint(anything=kernel).write(str(tmp_path / "a"))
+    subprocess.run([programs / "export_weights", prefix, tmp_path / "b"], check=True)
+    reader = tf.train.load_checkpoint(str(tmp_path / "b"))
+    assert reader.get_variable_to_dtype_map() == {"head.kernel": tf.bfloat16}
+    assert reader.get_tensor("head.kernel").astype(float).tolist() == [[1.5, -2.0]]
+
+
+def test_the_example_diagnoses_a_dump(programs, tfdig, fixtures):
+    log = tfdig.json("show", fixtures / "memory/fragmented.log")
+    sizes = [str(log["request_bytes"]), str(log["limit_bytes"])]
+    words = [programs / "diagnose", fixtures / "memory/fragmented.dump", *sizes]
+    assert subprocess.check_output(words, text=True).startswith("fragmented\n")
 
 
 def test_the_example_splits_a_tensor(programs, tfdig, fixtures, tmp_path):

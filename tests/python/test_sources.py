@@ -108,7 +108,7 @@ def test_file_objects(td, numbered, wrap):
 
 
 @pytest.mark.extended
-def test_s3(td, fixtures, monkeypatch, tmp_path):
+def test_s3(td, tfdig, fixtures, monkeypatch, tmp_path):
     from moto.server import ThreadedMotoServer
 
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
@@ -129,6 +129,12 @@ def test_s3(td, fixtures, monkeypatch, tmp_path):
         for family in ("dataset", "graph", "profile"):
             upload(system, fixtures / family, f"bucket/{family}")
         assert_same_as_local(td, fixtures, "s3://bucket", storage_options=options)
+
+        monkeypatch.setenv("AWS_ENDPOINT_URL", options["endpoint_url"])
+        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+            monkeypatch.setenv(name, "dummy")
+        for path in ("dataset/sentences", "graph/digits"):
+            assert tfdig.json("ls", f"s3://bucket/{path}") == tfdig.json("ls", fixtures / path)
 
         other = fsspec.filesystem("s3", skip_instance_cache=True, **options)
         shapes = (fixtures / "dataset/shapes.tfrecord").read_bytes()

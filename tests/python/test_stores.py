@@ -33,6 +33,21 @@ def site(tmp_path, monkeypatch):
         server.shutdown()
 
 
+def test_the_command_reads_urls(td, tfdig, site, tmp_path):
+    td.save_checkpoint(tmp_path / "m", {"w": np.ones(3)})
+    assert tfdig.json("ls", site("m.index")) == tfdig.json("ls", tmp_path / "m")
+    tfdig("convert", site("m.index"), tmp_path / "m.npz")
+    assert np.load(tmp_path / "m.npz")["w"].tolist() == [1, 1, 1]
+    error = tfdig("show", site("busy"), exit=2).err
+    assert "503" in error and "secret" not in error
+    assert "local path" in tfdig("convert", tmp_path / "m", site("n.npz"), exit=2).err
+
+
+def test_without_the_package_a_url_says_what_to_install(tfdig, site, monkeypatch):
+    monkeypatch.setenv("TFDIG_PYTHON", "false")
+    assert "pip install '.[fsspec]'" in tfdig("show", site("m.index"), exit=2).err
+
+
 def test_http_without_ranges(td, site, run_python, tmp_path):
     td.write_tfrecord(tmp_path / "a", [{"text": b"x" * 1000}] * 300)
     td.save_checkpoint(tmp_path / "m", {"w": np.ones(3)})

@@ -191,7 +191,9 @@ std::optional<Problem> FindForeignFormat(std::string_view head, std::string_view
   if (auto stand_in = FindStandIn(text)) return stand_in;
   if (auto json = FindForeignJson(text, name)) return json;
   if (text.empty() || !IsTable(text, name)) return std::nullopt;
-  return NotRead("a CSV table", "for a dataset, save it as JSON Lines or Parquet");
+  return NotRead("a CSV table",
+                 "for a dataset, save it as JSON Lines or Parquet; a trace for `replay` needs the "
+                 "columns op, id, bytes");
 }
 
 void RefuseStandIn(std::string_view head, std::string_view file) {

@@ -138,7 +138,10 @@ std::string& CellBuilder::Start(const Field& field, Cell& cell) {
 void CellBuilder::AddList(size_t depth, int64_t length) {
   if (depth >= lengths_.size()) lengths_.resize(depth + 1);
   depth_seen_ = std::max(depth_seen_, depth + 1);
-  lengths_[depth].push_back(length);
+  std::vector<int64_t>& lengths = lengths_[depth];
+  // Below the ragged levels, it matters only whether all are alike.
+  if (depth > field_->ragged_rank && !lengths.empty() && lengths.back() == length) return;
+  lengths.push_back(length);
 }
 
 int64_t CellBuilder::UniformLength(size_t depth) const {
