@@ -3,6 +3,7 @@
 
 find_package(Threads ${tfdig_find})
 find_package(ZLIB ${tfdig_find})
+find_package(Iconv ${tfdig_find})
 foreach(tfdig_package fmt TBB Snappy leveldb)
   find_package(${tfdig_package} CONFIG ${tfdig_find})
 endforeach()
@@ -20,4 +21,4 @@ if(PKG_CONFIG_FOUND)
 endif()
 
 set(TFDIG_LINKED protobuf::libprotobuf leveldb::leveldb Snappy::snappy PkgConfig::TFDIG_OTHERS
-                 TBB::tbb fmt::fmt ZLIB::ZLIB Threads::Threads)
+                 TBB::tbb fmt::fmt ZLIB::ZLIB Iconv::Iconv Threads::Threads)

@@ -40,6 +40,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these wrongly inside std::string and std::variant (its bugs 105329 and 80635).
   list(APPEND TFDIG_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It takes a temporary string_view for the source of any reference that a function returns.
+  list(APPEND TFDIG_WARNINGS -Wno-dangling-reference)
+endif()
 if(TFDIG_WERROR)
   list(APPEND TFDIG_WARNINGS -Werror)
 endif()

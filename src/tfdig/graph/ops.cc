@@ -62,8 +62,9 @@ std::unique_ptr<OpDef> ParseStockLine(std::string_view line) {
     const size_t equals = fields[i].find('=');
     OpDef::AttrDef& attribute = *op->add_attr();
     attribute.set_name(std::string(fields[i].substr(0, equals)));
-    google::protobuf::TextFormat::ParseFromString(std::string(fields[i].substr(equals + 1)),
-                                                  attribute.mutable_default_value());
+    if (!google::protobuf::TextFormat::ParseFromString(std::string(fields[i].substr(equals + 1)),
+                                                       attribute.mutable_default_value()))
+      throw std::logic_error("the table of ops has a malformed default");
   }
   return op;
 }

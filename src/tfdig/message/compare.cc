@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/message.h"
 #include "tfdig/proto/text_writer.h"
@@ -77,8 +78,9 @@ std::optional<FieldValue> SingularOf(const Message& message, const FieldDescript
 
 std::string UnknownBytes(const Message& message) {
   std::string bytes;
-  message.GetReflection()->GetUnknownFields(message).SerializeToString(&bytes);
-  return bytes;
+  const auto& unknown = message.GetReflection()->GetUnknownFields(message);
+  if (unknown.SerializeToString(&bytes)) return bytes;
+  throw Unsupported({.cause = "the unknown fields of a message take more than 2 GiB"});
 }
 
 }  // namespace
@@ -117,7 +119,8 @@ void Differences::Messages(const Message& a, const Message& b, const std::string
     } else if (field.is_repeated()) {
       Lists(a, b, field, prefix);
     } else {
-      Values(SingularOf(a, field), SingularOf(b, field), [&] { return prefix + field.name(); });
+      Values(SingularOf(a, field), SingularOf(b, field),
+             [&] { return prefix + std::string(field.name()); });
     }
   }
   const std::string a_unknown = UnknownBytes(a);
@@ -159,7 +162,7 @@ void Differences::Maps(const Message& a, const Message& b, const FieldDescriptor
     const Message& entry = in_a ? *a_entries[i] : *b_entries[j];
     Values(in_a ? std::optional(ValueOf(*a_entries[i++])) : std::nullopt,
            in_b ? std::optional(ValueOf(*b_entries[j++])) : std::nullopt, [&] {
-             std::string path = prefix + map.name() + '[';
+             std::string path = fmt::format("{}{}[", prefix, map.name());
              AppendScalarText(path, KeyOf(entry));
              return path += ']';
            });

@@ -11,7 +11,7 @@ const FieldDescriptor& FieldNamed(const Descriptor& type, std::string_view name)
   if (const auto* field = type.FindFieldByName(std::string(name))) return *field;
   std::vector<std::string> names;
   names.reserve(type.field_count());
-  for (int i = 0; i < type.field_count(); ++i) names.push_back(type.field(i)->name());
+  for (int i = 0; i < type.field_count(); ++i) names.emplace_back(type.field(i)->name());
   const std::string near = DidYouMean(name, names);
   throw NotFound({.cause = fmt::format("{} has no field '{}'", type.full_name(), name),
                   .way_out = near.empty() ? "its fields are " + JoinSome(names) : near});
@@ -29,7 +29,7 @@ FieldValue TakeElement(const Message& message, const FieldDescriptor& field,
     return field.is_map() ? ValueOf(value.Child()) : value;
   }
   throw NotFound({.cause = fmt::format("there is no '{}'", path),
-                  .way_out = end == 0 ? field.name() + " is empty"
+                  .way_out = end == 0 ? fmt::format("{} is empty", field.name())
                                       : fmt::format("{} has {}, such as {}", field.name(),
                                                     Counted(end, "element"),
                                                     PathStep({message, field, first}))});

@@ -63,12 +63,12 @@ Types AllTypes() {
 std::string NearestTypes(std::string_view wanted, const Types& types) {
   std::vector<std::string> short_names;
   short_names.reserve(types.size());
-  for (const Descriptor* type : types) short_names.push_back(type->name());
+  for (const Descriptor* type : types) short_names.emplace_back(type->name());
   std::vector<std::string> near;
   for (const std::string& name : NearNames(wanted.substr(wanted.rfind('.') + 1), short_names)) {
     for (const Descriptor* type : types) {
       if (type->name() == name && std::ranges::count(near, type->full_name()) == 0) {
-        near.push_back(type->full_name());
+        near.emplace_back(type->full_name());
       }
     }
   }
@@ -87,7 +87,7 @@ const Descriptor& FindType(std::string_view name) {
     if (type->full_name() == name) return *type;
     if (!type->full_name().ends_with(ending)) continue;
     found = type;
-    candidates.push_back(type->full_name());
+    candidates.emplace_back(type->full_name());
   }
   if (candidates.size() == 1) return *found;
   if (candidates.empty()) {

@@ -114,9 +114,11 @@ std::string TypeName(const FieldDescriptor& field) {
                        TypeName(*field.message_type()->map_value()));
   }
   const std::string label = field.is_repeated() ? "repeated " : "";
-  if (field.message_type() != nullptr) return label + field.message_type()->full_name();
-  if (field.enum_type() != nullptr) return label + field.enum_type()->full_name();
-  return label + field.type_name();
+  if (field.message_type() != nullptr)
+    return fmt::format("{}{}", label, field.message_type()->full_name());
+  if (field.enum_type() != nullptr)
+    return fmt::format("{}{}", label, field.enum_type()->full_name());
+  return fmt::format("{}{}", label, field.type_name());
 }
 
 bool IsAny(const Descriptor& type) {
@@ -150,7 +152,7 @@ std::optional<std::string_view> PresentSpelling(std::string_view old_word) {
 }
 
 std::string PathStep(const FieldValue& value) {
-  std::string step = value.field.name();
+  std::string step(value.field.name());
   if (value.index == FieldValue::kSingular) return step;
   if (!value.field.is_map()) return fmt::format("{}[{}]", step, value.index);
   step += '[';

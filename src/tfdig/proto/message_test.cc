@@ -63,7 +63,7 @@ bool Same(const Message& a, const Message& b) { return Equal()(a, b); }
 template <typename M>
 class JavaFamily : public ::testing::Test {
  protected:
-  const M sample_ = FromText<M>(kSampleTexts.at(M::descriptor()->name()));
+  const M sample_ = FromText<M>(kSampleTexts.at(std::string(M::descriptor()->name())));
   const std::string bytes_ = sample_.SerializeAsString();
 };
 using JavaClasses =
@@ -134,7 +134,9 @@ TYPED_TEST(JavaFamily, WriteToAndToString) {
   }
   EXPECT_EQ(written.size(), this->sample_.ByteSizeLong());
   EXPECT_TRUE(Same(Parse<TypeParam>(written), this->sample_));
-  EXPECT_TRUE(Same(FromText<TypeParam>(this->sample_.DebugString()), this->sample_));
+  std::string text;
+  EXPECT_TRUE(google::protobuf::TextFormat::PrintToString(this->sample_, &text));
+  EXPECT_TRUE(Same(FromText<TypeParam>(text), this->sample_));
 }
 
 TYPED_TEST(JavaFamily, DelimitedStreams) {

@@ -42,7 +42,7 @@ class WireChecker {
 
   Problem Check(const Descriptor& type) {
     std::string_view rest = whole_;
-    if (Fields(rest, &type, 0)) return {.cause = "not a valid " + type.full_name()};
+    if (Fields(rest, &type, 0)) return {.cause = fmt::format("not a valid {}", type.full_name())};
     const std::string offset = fmt::format("offset {}", field_start_ - whole_.data());
     const bool has_path = !path_.empty() && path_.size() <= kLongestPath;
     fault_.place = has_path ? fmt::format("{} at {}", Join(path_, "."), offset) : offset;
@@ -67,7 +67,7 @@ class WireChecker {
       if (number == 0 || tag > UINT32_MAX) return Fail("no field starts here");
       if ((tag & 7) == kGroupEnd) return number == group || Fail("a group ends that never began");
       const FieldDescriptor* field = type ? type->FindFieldByNumber(number) : nullptr;
-      path_.push_back(field ? field->name() : fmt::format("(field {})", number));
+      path_.push_back(field ? std::string(field->name()) : fmt::format("(field {})", number));
       if (field && field->is_repeated()) path_.back() += fmt::format("[{}]", seen[number]++);
       if (!Content(in, tag, field)) return false;
       path_.pop_back();

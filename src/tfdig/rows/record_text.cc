@@ -35,7 +35,7 @@ bool AppendUnknownFields(std::string& out, std::string_view record) {
     return false;
   }
   std::string text;
-  pb::TextFormat::PrintUnknownFieldsToString(fields, &text);
+  if (!pb::TextFormat::PrintUnknownFieldsToString(fields, &text)) return false;
   AppendIndented(out, text);
   return true;
 }
@@ -65,7 +65,7 @@ RecordSchema::RecordSchema(std::string_view descriptors, const std::string& file
     return;
   }
   std::vector<std::string> names;
-  state_->given.FindAllMessageNames(&names);
+  if (!state_->given.FindAllMessageNames(&names)) names.clear();
   if (std::ranges::count(names, type) > 0) {
     throw Error(ErrorCode::kUsage,
                 {file, "", "it lacks files that " + type + " needs", kHowToMake});
@@ -79,11 +79,12 @@ RecordSchema::~RecordSchema() = default;
 void RecordSchema::Append(std::string& out, std::string_view record, bool as_json) const {
   const std::unique_ptr<pb::Message> message(state_->prototype->New());
   if (record.size() > INT32_MAX || !message->ParsePartialFromArray(record.data(), record.size())) {
-    throw Damaged({.cause = "it is not a " + message->GetTypeName()});
+    throw Damaged({.cause = fmt::format("it is not a {}", message->GetTypeName())});
   }
   std::string text;
   if (!as_json) {
-    pb::TextFormat::PrintToString(*message, &text);
+    if (!pb::TextFormat::PrintToString(*message, &text))
+      throw Unsupported({.cause = "it cannot be printed as text"});
     return AppendIndented(out, text);
   }
   const size_t size = message->ByteSizeLong();

@@ -131,7 +131,9 @@ tensorflow::SequenceExample Rebuild(const ExampleParser& parser) {
 }
 
 TEST(ExampleParser, AgreesWithTheGeneratedClass) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
   const google::protobuf::LogSilencer quiet;
+#endif
   WireMaker maker(1);
   ExampleParser parser;
   int parsed = 0;

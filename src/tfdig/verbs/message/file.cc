@@ -239,7 +239,7 @@ Findings MessageFile::Verify(const OnDamage& on_damage) {
   Findings findings;
   findings.data = Value::Object({{"type", type().full_name()}, {"messages", intact}});
   findings.Say(fmt::format("Parsed {}. The format has no checksums.",
-                           Counted(intact, type().full_name() + " message")));
+                           Counted(intact, fmt::format("{} message", type().full_name()))));
   WarnOfUnknown(unknown, findings);
   return findings;
 }
