@@ -49,6 +49,42 @@ struct Level {
   uint64_t bytes = 0;
 };
 
+// Who refused the memory.
+enum class Origin {
+  kPool,         // a BFC allocator, or one that the message does not name
+  kCopy,         // the same, for a tensor that was being copied to the device
+  kAsyncPool,    // the cuda_async allocator
+  kDriver,       // the GPU's driver, asked for a region of the pool or for a context
+  kOutsidePool,  // the driver, asked by cuDNN, cuBLAS or the loader of kernels
+  kSystem,       // the operating system, asked for main memory
+  kTpuCompiler,
+  kTpuRuntime,
+};
+
+// A buffer of a compiled program, or the tensors of one node, as an error lists them.
+struct Buffer {
+  uint64_t bytes = 0;
+  std::optional<uint64_t> unpadded_bytes;
+  std::string op;
+  std::string source;  // "model.py:57"
+  std::string shape;   // "f32[32,8192]"
+};
+
+// What XLA's compiler says of one program.
+struct Program {
+  std::optional<Amount> total, arguments, outputs, temporaries, constants;
+  std::optional<Amount> excess;            // over the limit
+  std::optional<Amount> estimate, budget;  // of its warning that it could not save enough
+  std::string space;                       // of a TPU: "hbm" or "vmem"
+};
+
+// The driver's refusals of regions, after each of which a pool asks for a tenth less.
+struct Refusals {
+  uint64_t count = 0;
+  uint64_t largest = 0;
+  uint64_t last = 0;
+};
+
 // What the input does not tell is absent or empty.
 struct Heap {
   std::string allocator;
@@ -69,7 +105,20 @@ struct Heap {
   bool lacks_info = false;     // of a log without the allocator's INFO lines
   bool from_log = false;
   std::vector<std::string> caveats;  // sentences on how far the input can be trusted
+
+  Origin origin = Origin::kPool;
+  std::string device;  // "GPU:0"
+  std::optional<Amount> device_free, device_total;
+  Program program;
+  std::vector<Buffer> buffers;  // the largest, largest first
+  Refusals refusals;
+  bool partitioned = false;  // the pool is one region, filled from both ends
+  bool lacks_error = false;  // of a log that warns or plans, but shows no failure
+  std::string unexplained;   // a line that may or may not mean a lack of memory
 };
+
+enum class MemoryKind { kUnknown, kGpu, kTpu, kHost };
+MemoryKind KindOfMemory(const Heap& heap);
 
 std::optional<uint64_t> BytesOf(const std::optional<Amount>& amount);
 int BinOf(uint64_t size);
@@ -105,6 +154,10 @@ enum class Verdict {
   kPoolCouldNotGrow,
   kFragmented,
   kUnknown,
+  kProgramExceedsLimit,
+  kDeviceRefused,
+  kNoRoomOutsidePool,
+  kHostRefused,
 };
 
 // As in JSON: "pool_could_not_grow".

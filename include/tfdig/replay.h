@@ -33,6 +33,9 @@ struct Trace {
   void Free(size_t allocation) { operations.push_back({allocation, true}); }
   // The most that is live at once, with each request rounded up: no smaller limit can fit.
   uint64_t PeakDemand() const;
+  // A refused request leaves no event. This puts one, with the id "refused", at the last peak of
+  // demand, and frees it at once.
+  void AddRefused(uint64_t bytes, std::string op = "");
 };
 
 struct ReplayOptions {

@@ -1,5 +1,7 @@
 #include "tfdig/memory/advice.h"
 
+#include <algorithm>
+
 #include "tfdig/base/strings.h"
 
 namespace tfdig::memory {
@@ -13,8 +15,11 @@ struct Setting {
   std::string raise_limit;
 };
 
-Setting SettingOf(const std::string& allocator) {
-  const std::string name = Lower(allocator);
+Setting SettingOf(const Heap& heap) {
+  const std::string name = Lower(heap.allocator);
+  if (name.empty() && KindOfMemory(heap) == MemoryKind::kHost) {
+    return {Setting::kHost, "This is main memory, not a GPU's, so keep less data on the host."};
+  }
   const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
   const auto host = [](std::string_view variable) {
     return Setting{Setting::kHost,
@@ -39,7 +44,7 @@ std::string GrowthOff(const Setting& setting) {
   return setting.memory != Setting::kGpu
              ? "turn growth off"
              : "turn growth off: drop set_memory_growth and TF_FORCE_GPU_ALLOW_GROWTH, or in JAX "
-               "XLA_PYTHON_CLIENT_PREALLOCATE=false";
+               "set XLA_PYTHON_CLIENT_PREALLOCATE=true, which is the default";
 }
 
 Sentences ForHugeRequest(const Heap& heap, const Setting& setting) {
@@ -89,12 +94,17 @@ Sentences ForRefusal(const Setting& setting) {
 Sentences ForFragmentation(const Heap& heap, const Setting& setting) {
   Sentences advice;
   // TensorFlow's host allocators always grow.
-  if (heap.regions != 1 && setting.memory != Setting::kHost) {
+  if (heap.regions != 1 && !heap.partitioned && setting.memory != Setting::kHost) {
     advice.push_back(
         fmt::format("{} never merge, so {}.",
                     heap.regions ? fmt::format("The pool grew as {} regions, which", *heap.regions)
-                                 : "The regions of a growing pool",
+                                 : "If the pool grows on demand, its regions",
                     GrowthOff(setting)));
+  }
+  if (heap.partitioned) {
+    advice.emplace_back(
+        "The pool is one fixed region that is filled from both ends. A request can use only the "
+        "central gap and the holes at its own end, so free what lies between those holes.");
   }
   advice.emplace_back(
       "Keep shapes the same from step to step, by padding or bucketing, and make what lives long "
@@ -109,8 +119,63 @@ Sentences ForFragmentation(const Heap& heap, const Setting& setting) {
   return advice;
 }
 
-Sentences ForMissingFacts(const Heap& heap) {
+constexpr std::string_view kShrink =
+    "a smaller batch, mixed precision, or recomputation (tf.recompute_grad, jax.checkpoint)";
+
+// The answer on either side of the figure that is missing.
+std::string EitherWay(const Heap& heap) {
+  const uint64_t request = BytesOf(heap.request).value_or(0);
+  if (!heap.request) return fmt::format("The size is not known. First try {}.", kShrink);
+  if (heap.limit && !heap.in_use) {
+    return fmt::format(
+        "If more than {} was in use, the run needs more than its limit: use {}. If less, the "
+        "memory was fragmented, or another process held it.",
+        HumanBytes(Excess(heap.limit->bytes, request)), kShrink);
+  }
+  if (heap.limit) {
+    return "The limit had room. If the pool had reached it, the memory was fragmented. If not, "
+           "the device refused more, so look for another process.";
+  }
+  if (heap.in_use) {
+    return fmt::format(
+        "If the limit is below {}, the run needs more than it has: use {}. If it is above, the "
+        "memory was fragmented, or another process held it.",
+        HumanBytes(heap.in_use->bytes + request), kShrink);
+  }
+  if (heap.program.total && heap.program.total->bytes > request) {
+    return fmt::format(
+        "If the limit is below {}, this program cannot fit even alone. If it is above, other "
+        "arrays, gaps between them or another process took the room, so free what is not needed.",
+        HumanBytes(heap.program.total->bytes));
+  }
+  return fmt::format(
+      "If the limit is below {}, this request can never fit, so make it smaller: look for a "
+      "broadcast, or a whole dataset in one tensor. If it is above, the rest was in use or in "
+      "pieces: free what is not needed, or use {}.",
+      HumanBytes(request), kShrink);
+}
+
+// Any chunk in use marks a whole cell of the bar, so at least this much was free.
+std::optional<std::string> BarHint(const Heap& heap) {
+  const auto free = std::ranges::count(heap.occupancy, '_');
+  if (heap.occupancy.empty() || heap.in_use) return std::nullopt;
+  if (free >= 50) {
+    return fmt::format(
+        "The bar shows {}% of the pool free, so start with this one request: no gap holds it.",
+        free);
+  }
+  if (free > 10) return std::nullopt;
+  return fmt::format("The bar shows only {}% of the pool free, so start with what is in use.",
+                     free);
+}
+
+Sentences ForMissingFacts(const Heap& heap, const Setting& setting) {
   Sentences advice;
+  if (heap.from_log) {
+    if (auto hint = BarHint(heap)) advice.push_back(std::move(*hint));
+    advice.push_back(EitherWay(heap));
+    advice.push_back(setting.raise_limit);
+  }
   if (heap.lacks_info) {
     advice.emplace_back(
         "The allocator's report is missing. Run again with TF_CPP_MIN_LOG_LEVEL=0, as higher "
@@ -133,16 +198,15 @@ Sentences ForMissingFacts(const Heap& heap) {
   return advice;
 }
 
-}  // namespace
-
-std::vector<std::string> Advise(const Heap& heap, Verdict verdict) {
-  const Setting setting = SettingOf(heap.allocator);
+Sentences ForVerdict(const Heap& heap, Verdict verdict) {
+  const Setting setting = SettingOf(heap);
   switch (verdict) {
     case Verdict::kNoFailure:
       if (!heap.warnings_only) return {"Nothing needs to change for this request."};
       return {
-          "Nothing needs to change. Memory is tight, and an operation that goes without "
-          "scratch space may be slower; a smaller batch would give it room."};
+          "These warnings call for no change. Memory is tight, and an operation that goes without "
+          "scratch space may be slower; a smaller batch would give it room.",
+          "If the run died all the same, the cause is not in this text, so read its last lines."};
     case Verdict::kRequestExceedsLimit:
       return ForHugeRequest(heap, setting);
     case Verdict::kExhausted:
@@ -151,10 +215,42 @@ std::vector<std::string> Advise(const Heap& heap, Verdict verdict) {
       return ForRefusal(setting);
     case Verdict::kFragmented:
       return ForFragmentation(heap, setting);
-    case Verdict::kUnknown:
-      break;
+    case Verdict::kProgramExceedsLimit:
+      return {setting.raise_limit};
+    default:
+      return ForMissingFacts(heap, setting);
   }
-  return ForMissingFacts(heap);
+}
+
+}  // namespace
+
+std::string Spelled(const std::optional<Amount>& amount) {
+  const Amount known = amount.value_or(Amount());
+  return (known.exact() ? "" : "about ") + HumanBytes(known.bytes);
+}
+
+std::vector<std::string> Advise(const Heap& heap, Verdict verdict) {
+  Sentences advice;
+  if (verdict == Verdict::kNoFailure) return ForVerdict(heap, verdict);
+  if (heap.refusals.count > 0 && verdict != Verdict::kPoolCouldNotGrow) {
+    advice.push_back(fmt::format(
+        "The driver had refused the pool {}, so the card had less free than the limit supposes. "
+        "Look for another process with nvidia-smi.",
+        HumanBytes(heap.refusals.largest)));
+  }
+  if (heap.origin == Origin::kCopy) {
+    advice.emplace_back(
+        "The tensor is an input. If it is a whole array given to fit, predict or tf.constant, "
+        "feed batches instead: from a generator, or a dataset made under tf.device(\"CPU\").");
+  }
+  Sentences own = ForVerdict(heap, verdict);
+  // The program is not at fault where the memory exists but is withheld or in pieces.
+  const bool blames_program =
+      verdict != Verdict::kPoolCouldNotGrow && verdict != Verdict::kFragmented;
+  const Sentences on_program = AdviseOnProgram(heap);
+  own.insert(blames_program ? own.begin() : own.end(), on_program.begin(), on_program.end());
+  advice.insert(advice.end(), own.begin(), own.end());
+  return advice;
 }
 
 }  // namespace tfdig::memory

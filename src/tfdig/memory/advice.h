@@ -8,6 +8,15 @@
 
 namespace tfdig::memory {
 
+// For a failure of a pool.
 std::vector<std::string> Advise(const Heap& heap, Verdict verdict);
+
+// "2.00 GiB", or "about 2.00 GiB".
+std::string Spelled(const std::optional<Amount>& amount);
+
+// What a compiled program needs, and against what.
+std::string ProgramArithmetic(const Heap& heap);
+// What to change in the program or its largest buffers. Empty if the log tells of neither.
+std::vector<std::string> AdviseOnProgram(const Heap& heap);
 
 }  // namespace tfdig::memory

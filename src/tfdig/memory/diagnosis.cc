@@ -3,6 +3,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/heap.h"
 #include "tfdig/memory/advice.h"
+#include "tfdig/memory/origins.h"
 
 namespace tfdig::memory {
 namespace {
@@ -37,7 +38,7 @@ std::optional<Verdict> RivalVerdict(const Heap& heap, Verdict verdict) {
 
 std::string Headline(const Heap& heap, Verdict verdict) {
   constexpr std::array kFindings = {
-      "did not fail",
+      "did not fail in this log",
       "ran out of memory: one request is larger than its whole limit",
       "ran out of memory: what is in use leaves too little of its limit",
       "ran out of memory: the device refused it more, although its limit had room",
@@ -45,6 +46,20 @@ std::string Headline(const Heap& heap, Verdict verdict) {
       "ran out of memory, but the log does not tell why",
   };
   const std::string subject = heap.allocator.empty() ? "The allocator" : heap.allocator;
+  if (verdict == Verdict::kNoFailure && !heap.warnings_only) {
+    return subject + " did not fail: it has room for this request.";
+  }
+  if (verdict == Verdict::kProgramExceedsLimit) {
+    return subject + " ran out of memory: one compiled program needs more than there is.";
+  }
+  if (verdict == Verdict::kUnknown && heap.origin == Origin::kCopy) {
+    return fmt::format("{} had no room for a tensor that was being copied to it.",
+                       heap.device.empty() ? "The device" : heap.device);
+  }
+  if (verdict == Verdict::kUnknown && heap.program.total && heap.from_log) {
+    return fmt::format("{} ran out of memory for a compiled program that needs {} in all.", subject,
+                       HumanBytes(heap.program.total->bytes));
+  }
   if (verdict == Verdict::kUnknown && !heap.from_log) {
     return fmt::format("A dump of {}, which alone does not tell what failed or why.",
                        heap.allocator.empty() ? "an allocator" : heap.allocator);
@@ -52,14 +67,11 @@ std::string Headline(const Heap& heap, Verdict verdict) {
   return fmt::format("{} {}.", subject, kFindings[static_cast<size_t>(verdict)]);
 }
 
-std::string Spelled(const std::optional<Amount>& amount) {
-  const Amount known = amount.value_or(Amount());
-  return (known.exact() ? "" : "about ") + HumanBytes(known.bytes);
-}
-
 std::string KnownFigures(const Heap& heap) {
   std::vector<std::string> parts;
-  if (heap.request) parts.push_back(Spelled(heap.request) + " requested");
+  const std::string by = heap.op.empty() ? "" : " by " + heap.op;
+  if (heap.request) parts.push_back(Spelled(heap.request) + " requested" + by);
+  if (!heap.request && !by.empty()) parts.push_back("a request of unknown size" + by);
   if (heap.in_use) parts.push_back(Spelled(heap.in_use) + " in use");
   if (heap.pool) parts.push_back("a pool of " + Spelled(heap.pool));
   if (heap.limit) parts.push_back("a limit of " + Spelled(heap.limit));
@@ -88,6 +100,10 @@ std::string Arithmetic(const Heap& heap, Verdict verdict) {
                          Spelled(heap.in_use), asked, HumanBytes(in_use + request - limit),
                          Spelled(heap.limit));
     case Verdict::kPoolCouldNotGrow:
+      if (!heap.pool || !heap.limit) {
+        return fmt::format("{} was requested, and the driver refused a region of {} for it.", asked,
+                           HumanBytes(heap.refusals.last));
+      }
       return fmt::format("A pool of {} + {} requested is {} under the limit of {}.",
                          Spelled(heap.pool), asked, HumanBytes(limit - pool - request),
                          Spelled(heap.limit));
@@ -97,22 +113,51 @@ std::string Arithmetic(const Heap& heap, Verdict verdict) {
           HumanBytes(limit - in_use), Spelled(heap.limit),
           largest ? fmt::format("the largest free chunk is {}, and ", HumanBytes(*largest)) : "",
           limit > pool ? "can grow by only " + HumanBytes(limit - pool) : "cannot grow");
-    case Verdict::kUnknown:
-      break;
+    case Verdict::kProgramExceedsLimit:
+      return ProgramArithmetic(heap);
+    default:
+      return KnownFigures(heap);
   }
-  return KnownFigures(heap);
+}
+
+// What other messages prove, where the pool's own figures are missing.
+Verdict JudgeByOmens(const Heap& heap) {
+  const Program& program = heap.program;
+  // Constants are loaded with the code, outside the pool.
+  if (program.total && heap.limit &&
+      Excess(*Least(program.total), Most(program.constants).value_or(0)) > *Most(heap.limit)) {
+    return Verdict::kProgramExceedsLimit;
+  }
+  if (!heap.request) return Verdict::kUnknown;
+  // A pool asks the driver only if its limit has room, and gives up below the request.
+  const uint64_t request = heap.request->bytes;
+  if (heap.refusals.count > 0 && heap.refusals.last >= *Least(heap.request) &&
+      heap.refusals.last <= request + request / 8) {
+    return Verdict::kPoolCouldNotGrow;
+  }
+  const bool over_budget =
+      program.budget && !heap.limit && *Least(heap.request) > *Most(program.budget);
+  return over_budget ? Verdict::kProgramExceedsLimit : Verdict::kUnknown;
 }
 
 }  // namespace
 
 std::string_view VerdictName(Verdict verdict) {
-  constexpr std::array kNames = {"no_failure", "request_exceeds_limit",
-                                 "exhausted",  "pool_could_not_grow",
-                                 "fragmented", "unknown"};
+  constexpr std::array kNames = {"no_failure",
+                                 "request_exceeds_limit",
+                                 "exhausted",
+                                 "pool_could_not_grow",
+                                 "fragmented",
+                                 "unknown",
+                                 "program_exceeds_limit",
+                                 "device_refused",
+                                 "no_room_outside_pool",
+                                 "host_refused"};
   return kNames[static_cast<size_t>(verdict)];
 }
 
 Diagnosis Diagnose(const Heap& heap, bool supposed) {
+  if (auto other = DiagnoseOtherOrigin(heap)) return std::move(*other);
   const auto largest = LargestFree(heap);
   const bool has_room = heap.request && largest && *largest >= heap.request->bytes;
   Diagnosis diagnosis{.verdict = Verdict::kNoFailure, .caveats = heap.caveats};
@@ -125,6 +170,7 @@ Diagnosis Diagnose(const Heap& heap, bool supposed) {
           "Exact values for --request and --limit settle it.",
           VerdictName(*rival)));
     }
+    if (diagnosis.verdict == Verdict::kUnknown) diagnosis.verdict = JudgeByOmens(heap);
     if (has_room && heap.request->exact()) {
       diagnosis.caveats.emplace_back(
           "A free chunk is large enough for the request, so the allocator passed it over, as it "
@@ -133,6 +179,9 @@ Diagnosis Diagnose(const Heap& heap, bool supposed) {
   }
   diagnosis.headline = Headline(heap, diagnosis.verdict);
   diagnosis.arithmetic = Arithmetic(heap, diagnosis.verdict);
+  if (heap.program.total && diagnosis.verdict != Verdict::kProgramExceedsLimit) {
+    diagnosis.arithmetic += " " + ProgramArithmetic(heap);
+  }
   if (diagnosis.arithmetic.starts_with("about")) diagnosis.arithmetic[0] = 'A';
   diagnosis.advice = Advise(heap, diagnosis.verdict);
   return diagnosis;

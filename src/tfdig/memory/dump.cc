@@ -94,6 +94,8 @@ void CheckChunks(const tensorflow::MemoryDump& dump, const std::string& file,
   }
 }
 
+bool IsUnbinned(const tensorflow::MemChunk& chunk) { return !chunk.in_use() && chunk.bin() == -1; }
+
 void CheckSummaries(const tensorflow::MemoryDump& dump, const std::string& file,
                     const OnDamage& on_damage) {
   if (dump.bin_summary_size() != kBinCount) {
@@ -101,7 +103,17 @@ void CheckSummaries(const tensorflow::MemoryDump& dump, const std::string& file,
                fmt::format("it summarizes {} bins, not {}", dump.bin_summary_size(), kBinCount)});
     return;
   }
-  const auto bins = TotalsByBin(dump);
+  auto bins = TotalsByBin(dump);
+  // Under spatial partitioning one free chunk, the central gap, is in no bin and no summary.
+  const auto gap = std::ranges::find_if(dump.chunk(), IsUnbinned);
+  if (gap != dump.chunk().end()) {
+    auto& [used_bytes, bytes, used_chunks, chunks] = bins[BinOf(gap->size())];
+    const auto stated = dump.bin_summary(BinOf(gap->size())).total_chunks_in_bin();
+    if (static_cast<uint64_t>(stated) == chunks - 1) {
+      bytes -= gap->size();
+      --chunks;
+    }
+  }
   for (int bin = 0; bin < kBinCount; ++bin) {
     const auto& summary = dump.bin_summary(bin);
     const std::string place = fmt::format("bin {}", bin);

@@ -27,6 +27,28 @@ std::optional<uint64_t> BytesOf(const std::optional<Amount>& amount) {
   return amount ? std::optional(amount->bytes) : std::nullopt;
 }
 
+MemoryKind KindOfMemory(const Heap& heap) {
+  switch (heap.origin) {
+    case Origin::kSystem:
+      return MemoryKind::kHost;
+    case Origin::kTpuCompiler:
+    case Origin::kTpuRuntime:
+      return MemoryKind::kTpu;
+    case Origin::kAsyncPool:
+    case Origin::kDriver:
+    case Origin::kOutsidePool:
+      return MemoryKind::kGpu;
+    case Origin::kPool:
+    case Origin::kCopy:
+      break;
+  }
+  const std::string name = Lower(heap.allocator.empty() ? heap.device : heap.allocator);
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  if (has("host") || has("cpu")) return MemoryKind::kHost;
+  if (has("tpu")) return MemoryKind::kTpu;
+  return has("gpu") ? MemoryKind::kGpu : MemoryKind::kUnknown;
+}
+
 int BinOf(uint64_t size) {
   return std::clamp(static_cast<int>(std::bit_width(size / kGranule)) - 1, 0, kBinCount - 1);
 }

@@ -1,5 +1,6 @@
 #include "tfdig/memory/log/cursor.h"
 
+#include <cctype>
 #include <charconv>
 
 namespace tfdig::memory {
@@ -28,7 +29,12 @@ uint64_t TakeUnit(std::string_view& text) {
     }
     unit <<= 10;
   }
-  return 0;
+  // The TPU's compiler and the CUDA driver's wrapper print "19.25G".
+  const size_t power = text.empty() ? 0 : std::string_view("KMGT").find(text[0]) + 1;
+  const bool ends_word = text.size() > 1 && std::isalpha(static_cast<uint8_t>(text[1])) == 0;
+  if (power == 0 || !ends_word) return 0;
+  text.remove_prefix(1);
+  return uint64_t{1} << (10 * power);
 }
 
 // The one or two decimals that TensorFlow prints, as a count of 1 / `scale`.

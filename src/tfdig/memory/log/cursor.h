@@ -23,7 +23,7 @@ class Cursor {
   // These two refuse a number that ends the text, which may have been cut, and the start of a date
   // or a time, which belongs to the next line.
   bool TakeInteger(uint64_t& number, int base = 10);
-  // "4096", "512B" or "8.58MiB"
+  // "4096", "512B", "8.58MiB" or "19.25G"
   bool TakeAmount(Amount& amount);
   // Up to a blank or one of `stops`.
   std::string_view TakeWord(std::string_view stops = "");

@@ -6,7 +6,6 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/memory/log/cursor.h"
-#include "tfdig/tensor/dtype.h"
 
 namespace tfdig::memory {
 namespace {
@@ -41,6 +40,7 @@ Parsed ParseRefusal(Cursor& in) {
     return HeadingLine{allocator, rounded, TakeRequester(in)};
   }
   if (in.Take(". Current allocation")) return HeadingLine{allocator, request};
+  if (in.Take("from the") && !in.TakeWord().empty()) in.Take("end");
   if (uint64_t count = 0; in.Take("with freed_by_count=")) in.TakeInteger(count);
   if (in.Take(". The caller") || in.RestOfLine().find("not a failure") != std::string_view::npos) {
     return WarningLine{allocator, request};
@@ -76,7 +76,7 @@ Parsed ParseChunk(Cursor& in) {
     return {};
   }
   if (line.size == 0 || line.size % kGranule != 0 || line.size > kMaxBytes) return {};
-  if (in.Take("tag ")) in.TakeWord();
+  if (in.Take("tag ")) line.tag = in.TakeWord(kNameStops);
   if (kInUse && in.Take("by op")) {
     if (!in.Take("action_count")) {
       line.op = in.TakeWord();
@@ -139,50 +139,6 @@ Parsed ParseClosing(Cursor& in) {
   return in.TakeAmount(line.request) && in.Take(". See logs") ? Parsed(line) : Parsed();
 }
 
-std::optional<Amount> TensorBytes(const std::vector<int64_t>& shape, const DType* dtype) {
-  if (dtype == nullptr || !dtype->is_fixed_width()) return std::nullopt;
-  uint64_t bytes = dtype->width;
-  for (const int64_t size : shape) {
-    if (__builtin_mul_overflow(bytes, size, &bytes) || bytes > kMaxBytes) return std::nullopt;
-  }
-  return Amount{bytes};
-}
-
-Parsed ParseTensorError(Cursor& in) {
-  std::vector<int64_t> shape;
-  while (!in.Take("]")) {
-    uint64_t size = 0;
-    if (!in.TakeInteger(size) || size > INT64_MAX) return {};
-    shape.push_back(static_cast<int64_t>(size));
-    in.Take(",");
-  }
-  ErrorLine line;
-  if (in.Take("and type")) {
-    line.dtype = in.TakeWord(kNameStops);
-    const DType* dtype = FindDType(line.dtype);
-    if (dtype != nullptr) line.dtype = dtype->name;
-    line.request = TensorBytes(shape, dtype);
-    if (in.Take("on") && !in.TakeWord().empty() && in.Take("by allocator")) {
-      line.allocator = TakeAllocator(in);
-    }
-  }
-  line.shape = std::move(shape);
-  return line;
-}
-
-Parsed ParseXlaError(Cursor& in) {
-  Amount request;
-  if (!in.TakeAmount(request)) return {};
-  if (Cursor ahead = in; ahead.Take("(")) {
-    if (Amount exact; ahead.TakeAmount(exact) && ahead.Take(")")) {
-      request = exact;
-      in = ahead;
-    }
-  }
-  in.Take("bytes");
-  return ErrorLine{in.Take("with allocator") ? TakeAllocator(in) : "", request};
-}
-
 struct Rule {
   std::string_view opening;
   Parsed (*parse)(Cursor& in);
@@ -211,9 +167,6 @@ constexpr std::array kRules = {
     Rule{"MaxAllocSize:", ParseFigure<Figure::kLargestAllocation>},
     Rule{"Ran out of memory trying to allocate", ParseClosing},
     Rule{"Garbage collection: deallocate free memory regions", ParseBare<WarningLine>},
-    Rule{"OOM when allocating tensor with shape [", ParseTensorError},
-    Rule{"Out of memory while trying to allocate", ParseXlaError},
-    Rule{"Failed to allocate request for", ParseXlaError},
 };
 
 // For each character, a bit for each rule whose opening has it at `place`.
@@ -247,7 +200,12 @@ std::vector<LogLine> ParseLogLines(std::string_view text) {
   std::vector<LogLine> lines;
   size_t line_start = 0;
   for (size_t at = 0; at + 1 < text.size();) {
-    if (auto line = ParseLogLine(text.substr(at))) {
+    auto line = ParseLogLine(text.substr(at));
+    if (auto mention = line ? std::nullopt : MatchMention(text, at)) {
+      const size_t length = mention->whole.size();
+      line = LogLine{MentionLine{std::move(*mention)}, {}, length};
+    }
+    if (line) {
       line->prefix = text.substr(line_start, at - line_start);
       at += line->length;
       line_start = at;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tfdig/heap.h"
+#include "tfdig/memory/log/pattern.h"
 
 namespace tfdig::memory {
 
@@ -64,6 +65,7 @@ struct ChunkLine {
   std::string_view op;
   uint64_t action_count = 0;
   uint64_t step_id = 0;
+  std::string_view tag;  // under spatial partitioning
 };
 
 struct SummaryLine {
@@ -111,19 +113,22 @@ struct WarningLine {
   std::optional<Amount> request;
 };
 
-// A failure as an operation or an exception repeats it.
+// A failure that the allocator repeats after its report, or gives without one.
 struct ErrorLine {
   static constexpr Stage kStage = Stage::kNone;
   std::string_view allocator;
-  std::optional<Amount> request;
-  std::optional<std::vector<int64_t>> shape;
-  std::string_view dtype;
+  Amount request;
+};
+
+// Any message of the table in messages.cc.
+struct MentionLine : Mention {
+  static constexpr Stage kStage = Stage::kNone;
 };
 
 struct LogLine {
   using Content = std::variant<HeadingLine, DumpForLine, BinLine, BinForLine, RegionLine, ChunkLine,
                                SummaryLine, PoolLine, StatsLine, FigureLine, BarLine, ClosingLine,
-                               WarningLine, ErrorLine>;
+                               WarningLine, ErrorLine, MentionLine>;
 
   Content content;
   std::string_view prefix;  // what precedes the message on its line

@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/memory/log/passages.h"
+#include "tfdig/memory/log/clues.h"
+#include "tfdig/tensor/dtype.h"
 
 namespace tfdig::memory {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, char>, 11> kSpellings = {{
+constexpr std::array<std::pair<std::string_view, char>, 13> kSpellings = {{
     {"\r\n", '\n'},
     {"\r", '\n'},
     {"\xc2\xa0", ' '},  // the no-break space of a web page
@@ -22,6 +23,8 @@ constexpr std::array<std::pair<std::string_view, char>, 11> kSpellings = {{
     {"\\u003c", '<'},
     {"\\u003e", '>'},
     {"\\/", '/'},
+    {"\\\"", '"'},
+    {"\\'", '\''},
 }};
 
 // The length of the ANSI control sequence that starts `text`, or 0.
@@ -82,9 +85,14 @@ bool StartsEntry(std::string_view row) {
   return StartsLike(row, "9999-99-99") || StartsLike(row, "I9999 99:");
 }
 
+struct Unwrapped {
+  std::string text;        // empty if there is nothing to join
+  bool is_likely = false;  // different rows fill the width, and none is wider
+};
+
 // Joins each row that fills the terminal to the next, taking the longest row with a clue to show
-// its width. Empty if there is nothing to join.
-std::string Unwrap(std::string_view text) {
+// its width.
+Unwrapped Unwrap(std::string_view text) {
   const std::vector<std::string_view> rows = Split(text, '\n');
   size_t width = 0;
   for (const std::string_view row : rows) {
@@ -93,30 +101,48 @@ std::string Unwrap(std::string_view text) {
     }
   }
   std::string joined;
+  std::string_view full_row;
+  bool full_rows_differ = false;
+  bool has_wider = false;
   for (size_t i = 0; i < rows.size(); ++i) {
     joined += rows[i];
     if (i + 1 == rows.size()) break;
     const bool continues = !StartsEntry(rows[i + 1]) &&
                            (CountColumns(rows[i], 1) == width || CountColumns(rows[i], 8) == width);
     if (!continues) joined += '\n';
+    has_wider |= rows[i].size() > width && CountColumns(rows[i], 1) > width;
+    full_rows_differ |= continues && !full_row.empty() && full_row != rows[i];
+    if (continues) full_row = rows[i];
   }
-  return joined.size() < text.size() ? joined : std::string();
+  if (joined.size() == text.size()) return {};
+  return {std::move(joined), full_rows_differ && !has_wider};
 }
 
-// How much of the text was understood.
+// How much of the text was understood. Any name grows by joining, so names count for nothing.
 size_t Coverage(const std::vector<LogLine>& lines) {
   size_t total = 0;
-  for (const LogLine& line : lines) total += line.length;
+  for (const LogLine& line : lines) {
+    total += line.length;
+    const auto* mention = line.as<MentionLine>();
+    if (mention == nullptr) continue;
+    total -= std::ranges::count(mention->whole, '\n');
+    for (const Capture& capture : mention->captures) {
+      const bool is_known = capture.name == "dtype" && FindDType(capture.text) != nullptr;
+      if (capture.text.empty() || capture.text.data() < mention->whole.data() || is_known) continue;
+      total -= capture.text.size() - std::ranges::count(capture.text, '\n');
+    }
+  }
   return total;
 }
 
 }  // namespace
 
-Paste::Paste(std::string_view passage)
-    : plain_(PlainText(passage)), unwrapped_(Unwrap(plain_)), lines_(ParseLogLines(plain_)) {
+Paste::Paste(std::string_view passage) : plain_(PlainText(passage)), lines_(ParseLogLines(plain_)) {
+  auto [text, is_likely] = Unwrap(plain_);
+  unwrapped_ = std::move(text);
   // Rows may be equally long by chance, so the joined text must prove itself.
   std::vector<LogLine> joined = ParseLogLines(unwrapped_);
-  if (Coverage(joined) > Coverage(lines_)) lines_ = std::move(joined);
+  if (Coverage(joined) + (is_likely ? 1 : 0) > Coverage(lines_)) lines_ = std::move(joined);
 }
 
 }  // namespace tfdig::memory

@@ -21,14 +21,14 @@ struct Failure {
 struct LogTotals {
   uint64_t failures = 0;
   uint64_t warnings = 0;
-  // The largest request that was refused harmlessly. Present if there was any harmless message.
+  // For a log without a failure: its gravest warning, or the program of a memory usage report.
   std::optional<Heap> harmless;
 };
 
 // Hands over each failure in turn, and holds no more than one. `text` is already decoded.
 LogTotals ReadLog(Stream& text, const std::function<void(Failure)>& take);
 
-// Whether `text` has any message of an allocator.
+// Whether `text` has a message that only such a log would have.
 bool HasAllocatorMessage(std::string_view text);
 
 }  // namespace tfdig::memory

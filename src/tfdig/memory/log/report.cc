@@ -3,17 +3,9 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/memory/log/account.h"
 
 namespace tfdig::memory {
-namespace {
-
-// Whether two rounded requests can be the same one.
-bool AreAlike(Amount a, Amount b) {
-  const uint64_t tolerance = std::max(std::max(a.bytes, b.bytes) / 100, a.slack + b.slack);
-  return Amount{a.bytes, tolerance}.Allows(b.bytes);
-}
-
-}  // namespace
 
 bool Report::IsPast(const LogLine& line) const {
   const auto* bin = line.as<BinLine>();
@@ -61,6 +53,8 @@ void Report::Take(const BarLine& line) { heap_.occupancy = line.bar; }
 void Report::Take(const ChunkLine& line) {
   heap_.chunks.push_back({line.address, line.size, line.in_use, 0, line.action_count, line.step_id,
                           std::string(line.op)});
+  has_central_gap_ |= line.tag == "central_gap";
+  heap_.partitioned |= line.tag == "central_gap" || line.tag == "upper";
 }
 
 void Report::Take(const FigureLine& line) {
@@ -71,20 +65,6 @@ void Report::Take(const FigureLine& line) {
 void Report::Take(const ClosingLine& line) {
   ConfirmRequest(line.request);
   if (!has_heading_ && !heap_.request->exact()) heap_.request = line.request.Rounded();
-}
-
-void Report::Take(const ErrorLine& line) {
-  if (!line.allocator.empty() && !heap_.allocator.empty() && line.allocator != heap_.allocator) {
-    return;
-  }
-  if (line.request) {
-    const Amount request = line.request->Rounded();
-    if (heap_.request && !AreAlike(*heap_.request, request)) return;
-    if (!heap_.request || (request.exact() && !heap_.request->exact())) heap_.request = request;
-  }
-  if (heap_.allocator.empty()) heap_.allocator = line.allocator;
-  if (!heap_.shape) heap_.shape = line.shape;
-  if (heap_.dtype.empty() && heap_.shape == line.shape) heap_.dtype = line.dtype;
 }
 
 const std::optional<Amount>& Report::figure(Figure which) const {
@@ -102,7 +82,7 @@ void Report::SortChunks() {
 }
 
 void Report::SetFigures() {
-  heap_.limit = figure(Figure::kLimit);
+  if (figure(Figure::kLimit)) heap_.limit = figure(Figure::kLimit);
   heap_.in_use = figure(Figure::kInUse);
   heap_.peak = figure(Figure::kPeak);
   heap_.largest_allocation = figure(Figure::kLargestAllocation);
@@ -125,8 +105,11 @@ bool Report::ListIsComplete(uint64_t pool, uint64_t in_use) const {
     counted_free += bin->chunks - bin->chunks_in_use;
   }
   const uint64_t free = std::ranges::count(heap_.chunks, false, &Chunk::in_use);
+  // No bin holds or counts the central gap.
+  const uint64_t gaps = has_central_gap_ ? 1 : 0;
   // A rounded sum could hide the loss of a small chunk.
-  return free == counted_free && (heap_.in_use->exact() || counted == heap_.chunks.size());
+  return free == counted_free + gaps &&
+         (heap_.in_use->exact() || counted + gaps == heap_.chunks.size());
 }
 
 void Report::AddUpChunks() {

@@ -17,6 +17,9 @@ class Report {
   bool has_ended() const { return stage_ >= Stage::kStats; }
   bool is_mixed() const { return mixed_; }
 
+  // For what other messages tell of this failure.
+  Heap& heap() { return heap_; }
+
   void Add(const LogLine& line);
   // Lines of another report are among its own, so only its heading can be believed.
   void MarkMixed() { mixed_ = true; }
@@ -39,7 +42,8 @@ class Report {
   void Take(const FigureLine& line);
   void Take(const BarLine& line);
   void Take(const ClosingLine& line);
-  void Take(const ErrorLine& line);
+  void Take(const ErrorLine& /*line*/) {}
+  void Take(const MentionLine& /*line*/) {}
   void Take(const SummaryLine& /*line*/) {}
   void Take(const StatsLine& /*line*/) {}
   void Take(const WarningLine& /*line*/) {}
@@ -64,6 +68,7 @@ class Report {
   bool mixed_ = false;
   bool reversed_ = false;
   uint64_t regions_ = 0;
+  bool has_central_gap_ = false;
   std::array<std::optional<BinLine>, kBinCount> bins_;
   std::optional<PoolLine> pool_line_;
   std::array<std::optional<Amount>, kFigureCount> figures_;

@@ -108,6 +108,22 @@ uint64_t Trace::PeakDemand() const {
   return peak;
 }
 
+void Trace::AddRefused(uint64_t bytes, std::string op) {
+  if (bytes > kMaxBytes) throw Usage("a size must not pass " + HumanBytes(kMaxBytes));
+  const uint64_t peak = PeakDemand();
+  uint64_t live = 0;
+  size_t after_peak = 0;
+  for (size_t i = 0; i < operations.size() && live <= kMaxBytes; ++i) {
+    const uint64_t size = RoundUp(allocations[operations[i].allocation].bytes);
+    live = operations[i].frees ? live - size : live + size;
+    if (live == peak) after_peak = i + 1;
+  }
+  const size_t refused = allocations.size();
+  allocations.push_back({"refused", bytes, std::move(op)});
+  operations.insert(operations.begin() + static_cast<ptrdiff_t>(after_peak),
+                    {{refused, false}, {refused, true}});
+}
+
 bool StartsLikeCsvTrace(std::string_view head) {
   try {
     CsvReader csv(StreamOf(Bytes{head}), "");

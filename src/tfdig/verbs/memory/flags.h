@@ -16,6 +16,8 @@ constexpr ChoiceFlag kSortFlag{{"sort", "KEY", "ls", "order chunks by address, s
                                "address|size|age"};
 constexpr Switch kFindLimitFlag{{"find-limit", "", "", "find the smallest limit that fits"}};
 constexpr SizeFlag kStepFlag{{"step", "SIZE", "", "try multiples of this as the limit (1MiB)"}};
+constexpr TextFlag kFailureLogFlag{
+    {"failure-log", "FILE", "", "add the request that failed in this log of the traced run"}};
 constexpr Switch kAllowGrowthFlag{
     {"allow-growth", "", "", "take memory in regions that double, not all at once"}};
 constexpr SizeFlag kFirstRegionFlag{

@@ -50,11 +50,15 @@ Facts Figures(const Heap& heap) {
       "Figures",
       {SizeFact("request", heap.request),
        {"by operation", TextOrNull(heap.op)},
+       {"on device", TextOrNull(heap.device)},
        {"for tensor", TensorText(heap)},
        SizeFact("limit", heap.limit),
        SizeFact("pool", heap.pool),
        SizeFact("in use", heap.in_use),
        SizeFact("peak", heap.peak),
+       SizeFact("device's memory", heap.device_total),
+       SizeFact("free on device", heap.device_free),
+       SizeFact("program", heap.program.total),
        {"free in pool", FreeBytes(heap), Unit::kBytes},
        {"largest free", LargestFree(heap), Unit::kBytes},
        {"fragmentation", Fragmentation(heap), Unit::kShare},
@@ -131,7 +135,44 @@ Value HoldingRows(const std::vector<Holding>& holdings) {
   return rows;
 }
 
+Value::Array BufferRows(const Heap& heap) {
+  Value::Array rows;
+  for (const Buffer& buffer : heap.buffers) {
+    rows.push_back(Value::Object({{"size_bytes", buffer.bytes},
+                                  {"unpadded_bytes", buffer.unpadded_bytes},
+                                  {"shape", TextOrNull(buffer.shape)},
+                                  {"op", TextOrNull(buffer.op)},
+                                  {"source", TextOrNull(buffer.source)}}));
+  }
+  return rows;
+}
+
+Table BufferTable(const Heap& heap) {
+  Value::Array rows = BufferRows(heap);
+  rows.resize(std::min(rows.size(), kTopRows));
+  return {"Largest buffers",
+          {{"size_bytes", Unit::kBytes, "size"},
+           {"unpadded_bytes", Unit::kBytes, "unpadded"},
+           {"shape"},
+           {"op"},
+           {"source"}},
+          std::move(rows)};
+}
+
+Value ProgramData(const Program& program) {
+  if (!program.total && !program.temporaries && !program.estimate) return {};
+  return Value::Object({{"total_bytes", BytesOf(program.total)},
+                        {"argument_bytes", BytesOf(program.arguments)},
+                        {"output_bytes", BytesOf(program.outputs)},
+                        {"temporary_bytes", BytesOf(program.temporaries)},
+                        {"constant_bytes", BytesOf(program.constants)},
+                        {"estimate_bytes", BytesOf(program.estimate)},
+                        {"budget_bytes", BytesOf(program.budget)}});
+}
+
 Value HeapData(const Heap& heap, const Diagnosis& diagnosis) {
+  constexpr std::array kMemoryNames = {"", "gpu", "tpu", "host"};
+  const std::string memory = kMemoryNames[static_cast<size_t>(KindOfMemory(heap))];
   return Value::Object({{"format", heap.from_log ? "log" : "dump"},
                         {"allocator", TextOrNull(heap.allocator)},
                         {"verdict", VerdictName(diagnosis.verdict)},
@@ -154,6 +195,14 @@ Value HeapData(const Heap& heap, const Diagnosis& diagnosis) {
                         {"chunks", heap.chunks.size()},
                         {"complete", heap.complete},
                         {"snapshots", heap.snapshots.size()},
+                        {"memory", TextOrNull(memory)},
+                        {"device", TextOrNull(heap.device)},
+                        {"device_free_bytes", BytesOf(heap.device_free)},
+                        {"device_total_bytes", BytesOf(heap.device_total)},
+                        {"driver_refusals", heap.refusals.count},
+                        {"program", ProgramData(heap.program)},
+                        {"buffers", BufferRows(heap)},
+                        {"unexplained", TextOrNull(heap.unexplained)},
                         {"failures", nullptr},
                         {"warnings", nullptr}});
 }
@@ -210,15 +259,16 @@ Findings ShowHeap(const Heap& heap, const Diagnosis& diagnosis) {
   Findings findings{HeapData(heap, diagnosis)};
   findings.data.Set("by_op", HoldingRows(by_op)).Set("by_size", HoldingRows(by_size));
   AddDiagnosis(diagnosis, findings);
-  findings.Add(PoolPicture(heap)).Add(Figures(heap));
+  findings.Add(PoolPicture(heap)).Add(Figures(heap)).Add(BufferTable(heap));
   findings.Add(
       Ranking(heap, "Sizes that hold most", {"chunk_bytes", Unit::kCount, "bytes each"}, by_size));
   findings.Add(Ranking(heap, "Operations that hold most", {"op"}, by_op));
   findings.Add(Sparkline(heap));
   if (!by_size.empty() && by_op.empty()) {
-    findings.Add(Text{"",
-                      {"No chunk names its operation. To see those, record a profile and run",
-                       "`tfdig replay` on it with --dump."}});
+    findings.Add(
+        Text{"",
+             {"No chunk names its operation. To see those, record a profile and run",
+              "`tfdig replay` on it with --dump, and with --failure-log if that run fails."}});
   }
   return findings;
 }

@@ -5,6 +5,7 @@
 #include "tfdig/heap.h"
 #include "tfdig/io/csv.h"
 #include "tfdig/memory/dump.h"
+#include "tfdig/memory/open.h"
 #include "tfdig/replay.h"
 #include "tfdig/verbs/memory/artifact.h"
 #include "tfdig/verbs/memory/flags.h"
@@ -105,7 +106,54 @@ void AddFailure(const Trace& trace, const Heap& heap, size_t index, Findings& fi
   AddDiagnosis(diagnosis, findings);
 }
 
-Findings ShowReplay(const Trace& trace, const Replayed& result, std::optional<uint64_t> smallest) {
+// The request that the traced run died of.
+struct Refused {
+  uint64_t bytes = 0;
+  std::string op;
+  std::optional<Amount> limit;  // at which it did
+};
+
+std::optional<Refused> GivenRefusal(Context& context, const Trace& trace) {
+  const auto bytes = GivenSize(context.options, kRequestFlag);
+  const auto path = context.options[kFailureLogFlag];
+  if (!path) return bytes ? std::optional(Refused{*bytes}) : std::nullopt;
+  Input input(context.files, *path);
+  if (!input.has_content())
+    throw NotFound({*path, "", "--failure-log needs a log, and this is no file"});
+  context.Protect({*path});
+  const LogReading log = ReadLogFile(input, std::nullopt);
+  const Heap& heap = log.heap;
+  if (!bytes && (log.totals.failures == 0 || !heap.request)) {
+    throw NotFound({input.name(), "", "the log gives the size of no failed request",
+                    "give the size with --request"});
+  }
+  if (!heap.allocator.empty() && !trace.allocator.empty() && heap.allocator != trace.allocator) {
+    throw Usage(fmt::format("the log's failure is of {}, and the trace is of {}", heap.allocator,
+                            trace.allocator),
+                "pick that allocator with --allocator, or give only --request");
+  }
+  return Refused{bytes.value_or(BytesOf(heap.request).value_or(0)), heap.op, heap.limit};
+}
+
+// What a trace that fits does not prove.
+std::string BoundOfFit(const std::optional<Refused>& refused, uint64_t limit) {
+  if (!refused) {
+    return "A refused request leaves no event. If the traced run failed, this is only a lower "
+           "bound: add that request with --failure-log FILE or --request SIZE.";
+  }
+  std::string bound = fmt::format(
+      "This includes the failed request of {}, placed at the peak. It is only a lower bound, as "
+      "what the run would have asked for next is not in the trace.",
+      HumanBytes(refused->bytes));
+  if (refused->limit && refused->limit->bytes >= limit) {
+    bound += fmt::format(" The run failed at {}, so it needs more than that.",
+                         HumanBytes(refused->limit->bytes));
+  }
+  return bound;
+}
+
+Findings ShowReplay(const Trace& trace, const Replayed& result, std::optional<uint64_t> smallest,
+                    const std::optional<Refused>& refused) {
   const BfcStats& stats = result.stats;
   const uint64_t limit = BytesOf(result.heap.limit).value_or(0);
   Findings findings{Value::Object({{"fits", !result.failure},
@@ -116,12 +164,23 @@ Findings ShowReplay(const Trace& trace, const Replayed& result, std::optional<ui
                                    {"peak_pool_bytes", stats.peak_pool_bytes},
                                    {"regions", stats.regions},
                                    {"first_failure", nullptr},
+                                   {"refused_bytes", refused ? Value(refused->bytes) : Value()},
+                                   {"bound", nullptr},
                                    {"caveats", trace.caveats}})};
   if (smallest) findings.data.Set("smallest_limit_bytes", *smallest);
   if (result.failure) {
     AddFailure(trace, result.heap, *result.failure, findings);
   } else {
-    findings.Say(fmt::format("The trace fits in {}.", HumanBytes(limit)), Tone::kGood);
+    const std::string bound = BoundOfFit(refused, limit);
+    findings.data.Set("bound", bound);
+    if (refused) {
+      findings.Say(fmt::format("The run up to its failure fits in {}.", HumanBytes(limit)),
+                   Tone::kWarning);
+    } else {
+      findings.Say(fmt::format("The trace fits in {}, as far as it goes.", HumanBytes(limit)),
+                   Tone::kGood);
+    }
+    findings.Add(Bullets("", {bound}, Tone::kWarning));
   }
   findings.Add(Facts{"Replay",
                      {{"allocator", TextOrNull(trace.allocator)},
@@ -172,7 +231,9 @@ Findings RunReplay(Call& call) {
   const Options& options = context.options;
   ReplayOptions how = ReadReplayOptions(options);
   const uint64_t step = GivenSize(options, kStepFlag).value_or(kMiB);
-  const Trace trace = OpenTrace(*call.OpenFirst(), options);
+  Trace trace = OpenTrace(*call.OpenFirst(), options);
+  const auto refused = GivenRefusal(context, trace);
+  if (refused) trace.AddRefused(refused->bytes, refused->op);
   std::optional<Output> dump;
   Sink* dump_file = nullptr;
   if (const auto path = options[kDumpFlag]) {
@@ -185,7 +246,7 @@ Findings RunReplay(Call& call) {
   if (how.allocator.limit == 0) how.allocator.limit = smallest.value_or(0);
   const Replayed result = Replay(trace, how);
 
-  Findings findings = ShowReplay(trace, result, smallest);
+  Findings findings = ShowReplay(trace, result, smallest, refused);
   if (dump) {
     dump_file->Write(SerializeDump(result.heap));
     dump->Commit();
@@ -204,6 +265,8 @@ Verb ReplayVerb() {
       kLimitFlag.For("", "the most memory that the allocator may take"),
       kFindLimitFlag,
       kStepFlag,
+      kRequestFlag.For("", "add the request that failed in the traced run"),
+      kFailureLogFlag,
       kAllowGrowthFlag,
       kFirstRegionFlag,
       kGarbageCollectionFlag,
