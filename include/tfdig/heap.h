@@ -111,10 +111,12 @@ struct Heap {
   std::optional<Amount> device_free, device_total;
   Program program;
   std::vector<Buffer> buffers;  // the largest, largest first
-  Refusals refusals;
-  bool partitioned = false;  // the pool is one region, filled from both ends
-  bool lacks_error = false;  // of a log that warns or plans, but shows no failure
-  std::string unexplained;   // a line that may or may not mean a lack of memory
+  Refusals refusals;            // of the card's memory
+  Refusals pinned_refusals;     // of main memory that the card can reach
+  std::string node;             // that the exception names, where a report's heading names no `op`
+  bool partitioned = false;     // the pool is one region, filled from both ends
+  bool lacks_error = false;     // of a log that warns or plans, but shows no failure
+  std::string unexplained;      // a line that may or may not mean a lack of memory
 };
 
 enum class MemoryKind { kUnknown, kGpu, kTpu, kHost };

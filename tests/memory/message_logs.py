@@ -5,7 +5,9 @@ GIB = 1 << 30
 GPU = "/job:localhost/replica:0/task:0/device:GPU:0"
 CPU = GPU.replace("GPU", "CPU")
 NO_MEMORY = "CUDA_ERROR_OUT_OF_MEMORY: out of memory"
-TENSOR = "ResourceExhaustedError: OOM when allocating tensor with shape[64,1024,1024] and type float"
+TENSOR = (
+    "ResourceExhaustedError: OOM when allocating tensor with shape[64,1024,1024] and type float"
+)
 HARMLESS = (
     "W bfc_allocator.cc:310] Allocator (GPU_0_bfc) ran out of memory trying to allocate 1.50GiB"
     " from the lower end with freed_by_count=0. The caller indicates that this is not a failure.\n"
@@ -14,6 +16,7 @@ REMATERIALIZED = (
     f"W hlo_rematerialization.cc:3005] Can't reduce memory use below 5.00GiB ({5 * GIB} bytes) by"
     f" rematerialization; only reduced to 9.00GiB ({9 * GIB} bytes), down from 9.50GiB originally\n"
 )
+PINNED = f"E cuda_driver.cc:794] failed to alloc {GIB} bytes on host: {NO_MEMORY}\n"
 
 
 def xla(size):
@@ -132,7 +135,7 @@ LOGS = {
         "OOM when allocating tensor of shape [512,512] and type half\n",
         "unknown",
         dict(shape=[512, 512], dtype="float16", request_bytes=MIB // 2),
-        "If the limit",
+        "already full",
     ),
     "temporary": (
         "OOM when allocating temporary tensor with shape[7,9]\n [[Node: sum = Sum[T=DT_FLOAT]]]\n",
@@ -194,7 +197,7 @@ LOGS = {
     ),
     "estimate": (REMATERIALIZED, "unknown", dict(failures=0), "If the run went on"),
     "over budget": (REMATERIALIZED + xla(8 * GIB), "program_exceeds_limit", {}, "smaller batch"),
-    "another program": (REMATERIALIZED + xla(MIB), "unknown", dict(program=None), "If the limit"),
+    "another program": (REMATERIALIZED + xla(MIB), "unknown", dict(program=None), "already full"),
     "usage report": (
         USAGE_REPORT,
         "unknown",
@@ -234,6 +237,12 @@ LOGS = {
         dict(allocator="gpu_async_1", in_use_bytes=14 * GIB, limit_bytes=12 * GIB),
         "smaller batch",
     ),
+    "async, older": (
+        cuda_async(4, 14, 1).replace(" bytes:", ":"),
+        "exhausted",
+        {},
+        "smaller batch",
+    ),
     "async shared": (cuda_async(4, 2, 1), "device_refused", dict(limit_bytes=None), "nvidia-smi"),
     "refusals": (
         refusal(8 * GIB) + refusal(7 * GIB),
@@ -248,7 +257,21 @@ LOGS = {
         "nvidia-smi",
     ),
     "refused long before": (refusal(8 * GIB) + xla(GIB), "unknown", {}, "nvidia-smi"),
-    "context": (f"failed call to cuDevicePrimaryCtxRetain: {NO_MEMORY}\n", "device_refused", {}, "nvidia-smi"),
+    "context": (
+        f"failed call to cuDevicePrimaryCtxRetain: {NO_MEMORY}\n",
+        "device_refused",
+        {},
+        "nvidia-smi",
+    ),
+    "kernels": (
+        f"Failed to load in-memory CUBIN: {NO_MEMORY}\n",
+        "no_room_outside_pool",
+        {},
+        "leave room",
+    ),
+    "driver": (f"a new call failed: {NO_MEMORY}\n", "device_refused", {}, "nvidia-smi"),
+    "pinned": (PINNED, "host_refused", dict(failures=0, memory="host"), "main memory"),
+    "pinned first": (PINNED + xla(MIB), "unknown", {}, "pinned"),
     "libraries": (
         "E cuda_blas.cc:226] failed to create cublas handle: CUBLAS_STATUS_ALLOC_FAILED\n"
         "E cuda_dnn.cc:336] Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED\n",

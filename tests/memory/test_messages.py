@@ -41,7 +41,7 @@ PASTES = {
         textwrap.fill(row, 72, break_long_words=False) + "\n" for row in log.splitlines()
     ),
     "hard wrap": lambda log: re.sub("(.{80})(?=.)", "\\1\n", log.expandtabs()),
-    "far down": lambda log: "step 1, loss 0.5\n" * 20_000 + log + "done\n",
+    "far down": lambda log: "step 1: loss 0.5\n" * 20_000 + log + "done\n",
 }
 
 
@@ -155,3 +155,16 @@ def test_the_trace_of_a_failed_run_is_a_lower_bound(tfdig, tmp_path):
     (tmp_path / "run.log").write_text(logs.HARMLESS)
     flags = ["--find-limit", "--failure-log", tmp_path / "run.log"]
     assert "--request" in tfdig("replay", trace, *flags, exit=2).err
+
+
+@pytest.mark.parametrize(
+    ("log", "start"), [(logs.PEAK_BUFFERS, "BufferAssignment stats"), (logs.HOLDERS, "Current")]
+)
+def test_a_paste_that_lost_its_error_keeps_its_list(show, log, start):
+    assert show(log[log.index(start) :])["buffers"] == show(log)["buffers"] != []
+
+
+def test_a_report_takes_the_node_of_its_exception(show):
+    heading = "Allocator (GPU_0_bfc) ran out of memory trying to allocate 256.00MiB (rounded to"
+    found = show(f"{heading} {GIB // 4}). Current allocation summary follows.\n{logs.HOLDERS}")
+    assert (found["failures"], found["op"], found["node"]) == (1, None, "tower/conv3")

@@ -68,3 +68,15 @@ def test_the_advice_names_settings_that_tensorflow_has(tf, fixtures):
     assert tf.config.LogicalDeviceConfiguration(memory_limit=1024).memory_limit == 1024
     assert callable(tf.config.experimental.set_memory_growth)
     assert callable(tf.recompute_grad)
+
+
+def test_no_summary_of_a_dump_counts_the_central_gap(tfdig, fixtures, parse, tmp_path):
+    dump = parse(fixtures / "memory/fragmented.dump")
+    gap = max((chunk for chunk in dump.chunk if not chunk.in_use), key=lambda chunk: chunk.size)
+    dump.bin_summary[gap.bin].total_bytes_in_bin -= gap.size
+    dump.bin_summary[gap.bin].total_chunks_in_bin -= 1
+    (tmp_path / "damaged").write_bytes(dump.SerializeToString())
+    gap.bin = -1
+    (tmp_path / "sound").write_bytes(dump.SerializeToString())
+    tfdig("verify", tmp_path / "damaged", exit=1)
+    tfdig("verify", tmp_path / "sound")

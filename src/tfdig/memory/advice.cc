@@ -125,6 +125,15 @@ constexpr std::string_view kShrink =
 // The answer on either side of the figure that is missing.
 std::string EitherWay(const Heap& heap) {
   const uint64_t request = BytesOf(heap.request).value_or(0);
+  if (!heap.request && heap.limit && heap.in_use) {
+    const bool was_empty = heap.in_use->bytes < heap.limit->bytes / 10;
+    return fmt::format(
+        "If the request was over {}, it did not fit beside what was in use: {}. If it was less, "
+        "the memory was fragmented, or another process held it.",
+        HumanBytes(Excess(heap.limit->bytes, heap.in_use->bytes)),
+        was_empty ? "little was, so check the limit, and then that one request"
+                  : fmt::format("use {}", kShrink));
+  }
   if (!heap.request) return fmt::format("The size is not known. First try {}.", kShrink);
   if (heap.limit && !heap.in_use) {
     return fmt::format(
@@ -141,6 +150,12 @@ std::string EitherWay(const Heap& heap) {
         "If the limit is below {}, the run needs more than it has: use {}. If it is above, the "
         "memory was fragmented, or another process held it.",
         HumanBytes(heap.in_use->bytes + request), kShrink);
+  }
+  if (IsLastStraw(heap)) {
+    return fmt::format(
+        "This is small, so unless the limit is below {}, the memory was already full. If the run "
+        "had just begun, look for another process. If not, free what is not needed, or use {}.",
+        HumanBytes(std::max(request, BytesOf(heap.program.total).value_or(0))), kShrink);
   }
   if (heap.program.total && heap.program.total->bytes > request) {
     return fmt::format(
@@ -238,9 +253,15 @@ std::vector<std::string> Advise(const Heap& heap, Verdict verdict) {
         "Look for another process with nvidia-smi.",
         HumanBytes(heap.refusals.largest)));
   }
+  if (heap.pinned_refusals.count > 0) {
+    advice.push_back(fmt::format(
+        "The driver had refused {} of pinned or unified memory, which is the host's. Check the "
+        "main memory of the machine or its container first.",
+        HumanBytes(heap.pinned_refusals.largest)));
+  }
   if (heap.origin == Origin::kCopy) {
     advice.emplace_back(
-        "The tensor is an input. If it is a whole array given to fit, predict or tf.constant, "
+        "It came from the host. If it is a whole array given to fit, predict or tf.constant, "
         "feed batches instead: from a generator, or a dataset made under tf.device(\"CPU\").");
   }
   Sentences own = ForVerdict(heap, verdict);

@@ -14,6 +14,9 @@ std::vector<std::string> Advise(const Heap& heap, Verdict verdict);
 // "2.00 GiB", or "about 2.00 GiB".
 std::string Spelled(const std::optional<Amount>& amount);
 
+// Whether the program, or else the request, is so small that the memory must have been full.
+bool IsLastStraw(const Heap& heap);
+
 // What a compiled program needs, and against what.
 std::string ProgramArithmetic(const Heap& heap);
 // What to change in the program or its largest buffers. Empty if the log tells of neither.

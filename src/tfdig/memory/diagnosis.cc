@@ -56,7 +56,7 @@ std::string Headline(const Heap& heap, Verdict verdict) {
     return fmt::format("{} had no room for a tensor that was being copied to it.",
                        heap.device.empty() ? "The device" : heap.device);
   }
-  if (verdict == Verdict::kUnknown && heap.program.total && heap.from_log) {
+  if (verdict == Verdict::kUnknown && heap.program.total && !IsLastStraw(heap)) {
     return fmt::format("{} ran out of memory for a compiled program that needs {} in all.", subject,
                        HumanBytes(heap.program.total->bytes));
   }
@@ -135,8 +135,9 @@ Verdict JudgeByOmens(const Heap& heap) {
       heap.refusals.last <= request + request / 8) {
     return Verdict::kPoolCouldNotGrow;
   }
-  const bool over_budget =
-      program.budget && !heap.limit && *Least(heap.request) > *Most(program.budget);
+  // The budget is what the arguments leave of the limit, so a known limit must agree.
+  const bool over_budget = program.budget && Least(heap.request) > Most(program.budget) &&
+                           Least(program.estimate) > Most(heap.limit);
   return over_budget ? Verdict::kProgramExceedsLimit : Verdict::kUnknown;
 }
 

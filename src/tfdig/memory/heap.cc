@@ -143,6 +143,7 @@ void Suppose(Heap& heap, std::optional<uint64_t> request, std::optional<uint64_t
     if (heap.request && !heap.request->Allows(rounded.bytes)) {
       // These describe the request that it replaces.
       heap.op.clear();
+      heap.node.clear();
       heap.shape.reset();
       heap.dtype.clear();
     }

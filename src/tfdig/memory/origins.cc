@@ -71,6 +71,12 @@ Diagnosis OfAsyncPool(const Heap& heap) {
 }
 
 Diagnosis OfDriver(const Heap& heap) {
+  if (!heap.unexplained.empty()) {
+    return {Verdict::kDeviceRefused,
+            "The GPU's driver refused memory, and tfdig cannot tell for what.",
+            "It says: " + heap.unexplained,
+            {kFindHolder, kLeaveRoom}};
+  }
   if (!heap.lacks_error) {
     return {Verdict::kDeviceRefused,
             "The GPU had no room for this process to start on it.",
@@ -116,11 +122,26 @@ Diagnosis OfOutsidePool(const Heap& heap) {
 }
 
 Diagnosis OfSystem(const Heap& heap) {
-  const std::string either_way = fmt::format(
-      "If the machine or its container has less than {}, make this request smaller: look for a "
-      "broadcast, or a whole dataset in one array. If it has more, the rest was in use, so use a "
-      "smaller batch and keep less data. `free -h` tells which.",
-      heap.request ? HumanBytes(heap.request->bytes) : "was asked for");
+  if (heap.pinned_refusals.count > 0) {
+    return {Verdict::kHostRefused,
+            "The driver refused pinned or unified memory, which is the host's main memory.",
+            WhatWasAsked(heap),
+            {"Check the main memory of the machine or its container (`free -h`), and keep less "
+             "data on the host: prefetch and cache less, or use a smaller batch."},
+            {"This log shows no failure, so the run may have gone on with less memory."}};
+  }
+  const std::string either_way =
+      IsLastStraw(heap) && !heap.limit
+          ? "The request is small, so main memory was already full. Keep less data in it: cache, "
+            "shuffle "
+            "and prefetch less, and look for a list that grows or for other processes."
+          : fmt::format(
+                "If the machine or its container has less than {}, make this request smaller: look "
+                "for a "
+                "broadcast, or a whole dataset in one array. If it has more, the rest was in use, "
+                "so use a "
+                "smaller batch and keep less data. `free -h` tells which.",
+                heap.request ? HumanBytes(heap.request->bytes) : "was asked for");
   if (heap.lacks_error) {
     return {Verdict::kUnknown,
             "The log warns of a large request for the host's main memory, but shows no failure.",

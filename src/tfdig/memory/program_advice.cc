@@ -1,4 +1,5 @@
 // What to say of a compiled program, and of the buffers that an error lists.
+#include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/memory/advice.h"
 
@@ -43,6 +44,12 @@ std::string OnLargestPart(const Program& program) {
 
 }  // namespace
 
+bool IsLastStraw(const Heap& heap) {
+  constexpr uint64_t kSmallOnAnyCard = 64 * kMiB;
+  const auto& size = heap.program.total ? heap.program.total : heap.request;
+  return size && size->bytes < (heap.limit ? heap.limit->bytes / 4 : kSmallOnAnyCard);
+}
+
 std::string ProgramArithmetic(const Heap& heap) {
   const Program& program = heap.program;
   if (!program.total && program.estimate) {
@@ -77,9 +84,8 @@ std::string ProgramArithmetic(const Heap& heap) {
 std::vector<std::string> AdviseOnProgram(const Heap& heap) {
   const Program& program = heap.program;
   std::vector<std::string> advice;
-  // A program that is a small part of the limit was only the last straw.
-  const uint64_t measure = BytesOf(heap.limit).value_or(0);
-  if (program.total && program.total->bytes < measure / 4) return advice;
+  if (program.total && !heap.lacks_error && heap.origin == Origin::kPool && IsLastStraw(heap))
+    return advice;
   if (!heap.buffers.empty()) advice.push_back(OnLargestBuffer(heap.buffers.front()));
   if (auto padding = OnPadding(heap)) advice.push_back(std::move(*padding));
   if (program.total || program.temporaries || program.estimate) {

@@ -80,9 +80,8 @@ bool Cursor::Take(std::string_view words) {
 bool Cursor::TakeInteger(uint64_t& number, int base) {
   std::string_view text = AfterBlanks();
   uint64_t read = 0;
-  if (!TakeDigits(text, read, base) || text.empty() || text[0] == '-' || text[0] == ':') {
-    return false;
-  }
+  if (!TakeDigits(text, read, base) || text.empty() || text[0] == '-') return false;
+  if (text[0] == ':' && !text.starts_with(": ")) return false;
   number = read;
   rest_ = text;
   return true;

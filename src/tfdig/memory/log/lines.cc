@@ -136,7 +136,9 @@ Parsed ParseSigned(Cursor& in) {
 
 Parsed ParseClosing(Cursor& in) {
   ClosingLine line;
-  return in.TakeAmount(line.request) && in.Take(". See logs") ? Parsed(line) : Parsed();
+  if (!in.TakeAmount(line.request) || !in.Take(".")) return {};
+  in.Take("**");  // Markdown's emphasis
+  return in.Take("See logs") ? Parsed(line) : Parsed();
 }
 
 struct Rule {

@@ -21,7 +21,7 @@ constexpr MessageForm kForms[] = {
     {Role::kHolder, "<size> from <op>"},
     {Role::kLimit, "Created device <device> with <mebibytes> MB memory"},
     {Role::kLimit, "Created TensorFlow device (<device> with <mebibytes> MB memory"},
-    {Role::kRefusal, "Allocation of <request> exceeds <word> of| free| system memory", Origin::kSystem},
+    {Role::kLargeRequest, "Allocation of <request> exceeds <word> of| free| system memory", Origin::kSystem},
 
     // XLA's runtime.
     {Role::kError, "Out of memory while trying to allocate <request>| with allocator <allocator>"},
@@ -31,6 +31,7 @@ constexpr MessageForm kForms[] = {
     {Role::kRequester, "[executable_name='<op>'"},
     {Role::kLimit, "XLA backend allocating <limit> on device <ordinal> for BFCAllocator"},
     {Role::kLimit, "XLA backend will use up to <limit> on device <ordinal> for BFCAllocator"},
+    {Role::kPlan, "BufferAssignment stats:"},
     {Role::kDetail, "parameter allocation: <arguments>"},
     {Role::kDetail, "constant allocation: <constants>"},
     {Role::kDetail, "maybe_live_out allocation: <outputs>"},
@@ -69,12 +70,18 @@ constexpr MessageForm kForms[] = {
 
     // Outside the pool.
     {Role::kRefusal, "failed to allocate <request> from device: ~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kDriver},
+    {Role::kRefusal, "Failed to allocate device memory of <request>: ~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kDriver},
+    {Role::kRefusal, "failed to alloc <request> unified memory; ~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kSystem},
     {Role::kRefusal, "failed to alloc <request> on host: ~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kSystem},
     {Role::kRefusal, "could not allocate pinned host memory of size: <request>", Origin::kSystem},
     {Role::kError, "cuDevicePrimaryCtxRetain: ~CUDA_ERROR_OUT_OF_MEMORY|: out of memory|; total memory reported: <capacity>", Origin::kDriver},
     {Role::kError, "CUDA runtime implicit initialization on <device> failed. Status: out of memory", Origin::kDriver},
     {Role::kError, "cudaSetDevice() on <device> failed. Status: out of memory", Origin::kDriver},
-    {Role::kError, "CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kOutsidePool},
+    {Role::kError, "load in-memory CUBIN~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kOutsidePool},
+    {Role::kError, "load PTX text as a module~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kOutsidePool},
+    {Role::kError, "instantiate CUDA graph~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kOutsidePool},
+    {Role::kError, "allocate CUDA stream~CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kOutsidePool},
+    {Role::kSuspect, "CUDA_ERROR_OUT_OF_MEMORY|: out of memory", Origin::kDriver},
     {Role::kError, "CUDNN_STATUS_ALLOC_FAILED", Origin::kOutsidePool},
     {Role::kError, "CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED", Origin::kOutsidePool},
     {Role::kError, "CUBLAS_STATUS_ALLOC_FAILED", Origin::kOutsidePool},

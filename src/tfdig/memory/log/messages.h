@@ -10,17 +10,18 @@
 namespace tfdig::memory {
 
 enum class Role {
-  kError,        // a failure
-  kCommonError,  // a failure, in words that other programs use too
-  kSuspect,      // perhaps a failure, which counts if the log has no other
-  kRefusal,      // of memory that the program may do without
-  kEstimate,     // the compiler's warning about the next program
-  kPlan,         // the total of a memory usage report
-  kLimit,        // an allocator's limit, as announced at the start
-  kRequester,    // who asked, straight after an error
-  kDetail,       // more figures of the last error
-  kList,         // begins a list of buffers
-  kBuffer,       // begins a buffer
+  kError,         // a failure
+  kCommonError,   // a failure, in words that other programs use too
+  kSuspect,       // perhaps a failure, which counts if the log has no other
+  kRefusal,       // of memory that the program may do without
+  kLargeRequest,  // that was granted
+  kEstimate,      // the compiler's warning about the next program
+  kPlan,          // begins the figures of a program, unless they follow an error
+  kLimit,         // an allocator's limit, as announced at the start
+  kRequester,     // who asked, straight after an error
+  kDetail,        // more figures of the last error
+  kList,          // begins a list of buffers
+  kBuffer,        // begins a buffer
   kBufferDetail,
   kHolder,  // a node's tensor
 };

@@ -25,8 +25,9 @@ void Omens::Add(const Mention& mention) {
   } else if (mention.form->role == Role::kEstimate) {
     estimate_ = mention.amount("estimate");
     budget_ = mention.amount("budget").value_or(Amount());
-  } else if (mention.form->origin == Origin::kDriver) {
-    refusals_ = {refusals_.count + 1, std::max(refusals_.largest, request.bytes), request.bytes};
+  } else if (mention.form->role == Role::kRefusal) {
+    Refusals& seen = mention.form->origin == Origin::kDriver ? refusals_ : pinned_refusals_;
+    seen = {seen.count + 1, std::max(seen.largest, request.bytes), request.bytes};
   } else if (!host_request_ || request.bytes > host_request_->bytes) {
     host_request_ = request;
   }
@@ -68,6 +69,7 @@ void Omens::Explain(Heap& failure) const {
       failure.origin != Origin::kOutsidePool) {
     return;
   }
+  failure.pinned_refusals = pinned_refusals_;
   if (KindOfMemory(failure) == MemoryKind::kHost) return;
   failure.refusals = refusals_;
   if (failure.origin == Origin::kOutsidePool) return;
@@ -87,10 +89,14 @@ std::optional<Heap> Omens::Summary() && {
     heap.origin = Origin::kDriver;
     heap.refusals = refusals_;
     heap.request = Amount{RoundUp(refusals_.largest)};
+  } else if (pinned_refusals_.count > 0) {
+    heap.origin = Origin::kSystem;
+    heap.pinned_refusals = pinned_refusals_;
+    heap.request = Amount{RoundUp(pinned_refusals_.largest)};
   } else if (estimate_) {
     heap.program.estimate = estimate_;
     heap.program.budget = budget_;
-  } else if (plan_) {
+  } else if (plan_ && plan_->program.total) {
     heap = std::move(*plan_);
     KeepLargestBuffers(heap);
   } else if (host_request_) {

@@ -13,7 +13,7 @@ namespace tfdig::memory {
 class Omens {
  public:
   void Add(const WarningLine& line);
-  // Of the roles kRefusal, kEstimate and kLimit.
+  // Of the roles kRefusal, kLargeRequest, kEstimate and kLimit.
   void Add(const Mention& mention);
   // The heap of a memory usage report, if this is the first.
   Heap* BeginPlan(const Mention& mention);
@@ -33,6 +33,7 @@ class Omens {
   std::optional<Heap> plan_;
   std::optional<Amount> host_request_;  // the largest
   Refusals refusals_;
+  Refusals pinned_refusals_;
   std::optional<Amount> estimate_, budget_;
   // By device. Absent if processes announced different ones.
   std::map<std::string, std::optional<Amount>> limits_;

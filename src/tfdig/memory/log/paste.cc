@@ -90,16 +90,19 @@ struct Unwrapped {
   bool is_likely = false;  // different rows fill the width, and none is wider
 };
 
-// Joins each row that fills the terminal to the next, taking the longest row with a clue to show
-// its width.
-Unwrapped Unwrap(std::string_view text) {
-  const std::vector<std::string_view> rows = Split(text, '\n');
+size_t WidestRow(const std::vector<std::string_view>& rows, bool with_clue) {
   size_t width = 0;
   for (const std::string_view row : rows) {
-    if (row.size() > width && FindClue(row) != std::string_view::npos) {
+    if (row.size() > width && (!with_clue || FindClue(row) != std::string_view::npos)) {
       width = std::max(width, CountColumns(row, 1));
     }
   }
+  return width;
+}
+
+// Joins each row that fills a terminal of this width to the next.
+Unwrapped Unwrap(const std::vector<std::string_view>& rows, size_t width) {
+  constexpr size_t kWidestLikely = 160;
   std::string joined;
   std::string_view full_row;
   bool full_rows_differ = false;
@@ -114,8 +117,8 @@ Unwrapped Unwrap(std::string_view text) {
     full_rows_differ |= continues && !full_row.empty() && full_row != rows[i];
     if (continues) full_row = rows[i];
   }
-  if (joined.size() == text.size()) return {};
-  return {std::move(joined), full_rows_differ && !has_wider};
+  if (full_row.empty()) return {};
+  return {std::move(joined), full_rows_differ && !has_wider && width <= kWidestLikely};
 }
 
 // How much of the text was understood. Any name grows by joining, so names count for nothing.
@@ -138,10 +141,22 @@ size_t Coverage(const std::vector<LogLine>& lines) {
 }  // namespace
 
 Paste::Paste(std::string_view passage) : plain_(PlainText(passage)), lines_(ParseLogLines(plain_)) {
-  auto [text, is_likely] = Unwrap(plain_);
-  unwrapped_ = std::move(text);
+  constexpr size_t kShortPassage = 32 << 10;
+  const std::vector<std::string_view> rows = Split(plain_, '\n');
+  const size_t width = WidestRow(rows, true);
+  TryWidth(rows, width, unwrapped_[0]);
+  // In a short message, wrapping may have left no clue in any full row.
+  if (plain_.size() > kShortPassage) return;
+  if (const size_t widest = WidestRow(rows, false); widest != width) {
+    TryWidth(rows, widest, unwrapped_[1]);
+  }
+}
+
+void Paste::TryWidth(const std::vector<std::string_view>& rows, size_t width, std::string& store) {
+  auto [text, is_likely] = Unwrap(rows, width);
+  store = std::move(text);
   // Rows may be equally long by chance, so the joined text must prove itself.
-  std::vector<LogLine> joined = ParseLogLines(unwrapped_);
+  std::vector<LogLine> joined = ParseLogLines(store);
   if (Coverage(joined) + (is_likely ? 1 : 0) > Coverage(lines_)) lines_ = std::move(joined);
 }
 

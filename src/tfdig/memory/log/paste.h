@@ -1,6 +1,7 @@
 // Undoes what terminals, notebooks and log collectors do to a log's text.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,10 @@ class Paste {
   std::vector<LogLine>& lines() { return lines_; }
 
  private:
+  void TryWidth(const std::vector<std::string_view>& rows, size_t width, std::string& store);
+
   std::string plain_;
-  std::string unwrapped_;
+  std::array<std::string, 2> unwrapped_;
   std::vector<LogLine> lines_;
 };
 

@@ -88,10 +88,12 @@ class Grouper {
       case Role::kSuspect:
         return AddSuspect(line, mention);
       case Role::kRefusal:
+      case Role::kLargeRequest:
       case Role::kEstimate:
       case Role::kLimit:
         return omens_.Add(mention);
       case Role::kPlan:
+        if (!mention.amount("total") && sequel_.heap() != nullptr) return;
         sequel_ = {};
         if (Heap* plan = omens_.BeginPlan(mention)) {
           sequel_ = {*plan, mention.whole};
@@ -99,6 +101,10 @@ class Grouper {
         }
         return;
       default:
+        // Only a failure prints a device's list of tensors.
+        if (sequel_.heap() == nullptr && !mention.text("allocator").empty()) {
+          AddError(HeapOfError(mention), mention.whole);
+        }
         sequel_.Add(mention);
     }
   }
@@ -112,6 +118,7 @@ class Grouper {
     if (is_same_line && mention.form->origin == Origin::kPool) return;
     suspect_ = HeapOfError(mention);
     suspect_->unexplained = Quotation(line, mention);
+    omens_.Explain(*suspect_);
     if (suspect_->origin != Origin::kPool) sequel_ = {*suspect_, mention.whole};
   }
 
@@ -211,6 +218,7 @@ bool HasAllocatorMessage(std::string_view text) {
     }
     const Role role = mention->form->role;
     if (role == Role::kError || role == Role::kRefusal || role == Role::kEstimate) return true;
+    if (role == Role::kSuspect && mention->form->origin != Origin::kPool) return true;
     has_common_error |= role == Role::kCommonError;
     has_suspect |= role == Role::kSuspect;
   }

@@ -1,6 +1,7 @@
 #include "tfdig/memory/log/report.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/memory/log/account.h"
@@ -35,7 +36,7 @@ void Report::Take(const HeadingLine& line) {
   has_heading_ = true;
   heap_.allocator = line.allocator;
   heap_.request = line.request.Rounded();
-  heap_.op = line.op;
+  heap_.op = heading_op_ = line.op;
 }
 
 void Report::Take(const DumpForLine& line) {
@@ -162,7 +163,7 @@ Report::Result Report::FinishMixed() {
   if (has_heading_) {
     heap.allocator = heap_.allocator;
     heap.request = heap_.request;
-    heap.op = heap_.op;
+    heap.op = heading_op_;
   }
   heap.caveats.emplace_back(
       "Lines of several reports are interleaved here, and nothing tells them apart, so their "
@@ -177,6 +178,7 @@ Report::Result Report::Finish() && {
   if (mixed_) return FinishMixed();
   DropImpossibleFigures();
   heap_.from_log = true;
+  if (has_heading_ && heading_op_.empty()) heap_.node = std::exchange(heap_.op, "");
   heap_.lacks_info = !has_info_;
   if (reversed_)
     heap_.caveats.emplace_back("The log lists its newest line first, and was reversed.");

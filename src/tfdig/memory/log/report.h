@@ -62,6 +62,7 @@ class Report {
   Result FinishMixed();
 
   Heap heap_;
+  std::string heading_op_;
   Stage stage_ = Stage::kHeading;
   bool has_heading_ = false;
   bool has_info_ = false;
