@@ -142,8 +142,10 @@ std::string EitherWay(const Heap& heap) {
         HumanBytes(Excess(heap.limit->bytes, request)), kShrink);
   }
   if (heap.limit) {
-    return "The limit had room. If the pool had reached it, the memory was fragmented. If not, "
-           "the device refused more, so look for another process.";
+    return fmt::format(
+        "The limit had {} left. If the pool had reached the limit, that was in pieces: make room "
+        "with {}. If not, the device refused more, so look for another process.",
+        HumanBytes(Excess(heap.limit->bytes, heap.in_use->bytes)), kShrink);
   }
   if (heap.in_use) {
     return fmt::format(
