@@ -1,19 +1,12 @@
 #include "tfdig/memory/log/report.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/memory/log/account.h"
 
 namespace tfdig::memory {
-namespace {
-
-// Whether two rounded requests can be the same one.
-bool AreAlike(Amount a, Amount b) {
-  const uint64_t tolerance = std::max(std::max(a.bytes, b.bytes) / 100, a.slack + b.slack);
-  return Amount{a.bytes, tolerance}.Allows(b.bytes);
-}
-
-}  // namespace
 
 bool Report::IsPast(const LogLine& line) const {
   const auto* bin = line.as<BinLine>();
@@ -43,7 +36,7 @@ void Report::Take(const HeadingLine& line) {
   has_heading_ = true;
   heap_.allocator = line.allocator;
   heap_.request = line.request.Rounded();
-  heap_.op = line.op;
+  heap_.op = heading_op_ = line.op;
 }
 
 void Report::Take(const DumpForLine& line) {
@@ -61,6 +54,8 @@ void Report::Take(const BarLine& line) { heap_.occupancy = line.bar; }
 void Report::Take(const ChunkLine& line) {
   heap_.chunks.push_back({line.address, line.size, line.in_use, 0, line.action_count, line.step_id,
                           std::string(line.op)});
+  has_central_gap_ |= line.tag == "central_gap";
+  heap_.partitioned |= line.tag == "central_gap" || line.tag == "upper";
 }
 
 void Report::Take(const FigureLine& line) {
@@ -71,20 +66,6 @@ void Report::Take(const FigureLine& line) {
 void Report::Take(const ClosingLine& line) {
   ConfirmRequest(line.request);
   if (!has_heading_ && !heap_.request->exact()) heap_.request = line.request.Rounded();
-}
-
-void Report::Take(const ErrorLine& line) {
-  if (!line.allocator.empty() && !heap_.allocator.empty() && line.allocator != heap_.allocator) {
-    return;
-  }
-  if (line.request) {
-    const Amount request = line.request->Rounded();
-    if (heap_.request && !AreAlike(*heap_.request, request)) return;
-    if (!heap_.request || (request.exact() && !heap_.request->exact())) heap_.request = request;
-  }
-  if (heap_.allocator.empty()) heap_.allocator = line.allocator;
-  if (!heap_.shape) heap_.shape = line.shape;
-  if (heap_.dtype.empty() && heap_.shape == line.shape) heap_.dtype = line.dtype;
 }
 
 const std::optional<Amount>& Report::figure(Figure which) const {
@@ -102,7 +83,7 @@ void Report::SortChunks() {
 }
 
 void Report::SetFigures() {
-  heap_.limit = figure(Figure::kLimit);
+  if (figure(Figure::kLimit)) heap_.limit = figure(Figure::kLimit);
   heap_.in_use = figure(Figure::kInUse);
   heap_.peak = figure(Figure::kPeak);
   heap_.largest_allocation = figure(Figure::kLargestAllocation);
@@ -125,8 +106,11 @@ bool Report::ListIsComplete(uint64_t pool, uint64_t in_use) const {
     counted_free += bin->chunks - bin->chunks_in_use;
   }
   const uint64_t free = std::ranges::count(heap_.chunks, false, &Chunk::in_use);
+  // No bin holds or counts the central gap.
+  const uint64_t gaps = has_central_gap_ ? 1 : 0;
   // A rounded sum could hide the loss of a small chunk.
-  return free == counted_free && (heap_.in_use->exact() || counted == heap_.chunks.size());
+  return free == counted_free + gaps &&
+         (heap_.in_use->exact() || counted + gaps == heap_.chunks.size());
 }
 
 void Report::AddUpChunks() {
@@ -179,7 +163,7 @@ Report::Result Report::FinishMixed() {
   if (has_heading_) {
     heap.allocator = heap_.allocator;
     heap.request = heap_.request;
-    heap.op = heap_.op;
+    heap.op = heading_op_;
   }
   heap.caveats.emplace_back(
       "Lines of several reports are interleaved here, and nothing tells them apart, so their "
@@ -194,6 +178,7 @@ Report::Result Report::Finish() && {
   if (mixed_) return FinishMixed();
   DropImpossibleFigures();
   heap_.from_log = true;
+  if (has_heading_ && heading_op_.empty()) heap_.node = std::exchange(heap_.op, "");
   heap_.lacks_info = !has_info_;
   if (reversed_)
     heap_.caveats.emplace_back("The log lists its newest line first, and was reversed.");
