@@ -141,3 +141,9 @@ def test_unknown_fields_of_a_text_are_not_dropped_unasked(tfdig, tmp_path, targe
     assert not (tmp_path / "out").exists()
     tfdig(*words, "--drop-unknown")
     assert [node["name"] for node in tfdig.json("ls", tmp_path / "out")] == ["a"]
+
+
+def test_a_log_that_starts_like_a_table_is_still_a_log(tfdig, fixtures, tmp_path):
+    rows = "step,loss\n" + "".join(f"{i},0.5\n" for i in range(20_000))
+    (tmp_path / "a.log").write_text(rows + (fixtures / "memory/fragmented.log").read_text())
+    assert tfdig.json("show", tmp_path / "a.log")["verdict"] == "fragmented"

@@ -97,6 +97,9 @@ bool IsOnnx(std::string_view head, std::string_view name) {
 // A row of short names, and rows with as many cells.
 bool IsTable(std::string_view text, std::string_view name) {
   if (name.ends_with(".csv") || name.ends_with(".tsv")) return true;
+  // A long log may start with rows of figures, and has to be read to its end.
+  constexpr size_t kSurelyWhole = 16 * kKiB;
+  if (text.size() > kSurelyWhole) return false;
   const std::vector<std::string_view> lines = Split(text, '\n');
   const auto is_name = [](std::string_view cell) {
     return cell.size() <= 40 && cell.find_first_of(":[{=") == cell.npos;
