@@ -14,7 +14,7 @@ ParquetEngine parquet_engine{};
 const ParquetEngine& EngineFor(const std::string& file) {
   if (parquet_engine.read != nullptr) return parquet_engine;
   throw Unsupported({file, "", "Parquet is read and written by pyarrow, and so only in Python",
-                     "use the command on a file, or pass the rows through an ArrowArrayStream"});
+"give the command a file and not a pipe; in C++, use an ArrowArrayStream"});
 }
 
 // The rows of one reading, which keep it alive.
