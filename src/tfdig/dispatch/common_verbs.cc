@@ -4,6 +4,7 @@
 #include "tfdig/dispatch/invocation.h"
 #include "tfdig/dispatch/registry.h"
 #include "tfdig/open/detect.h"
+#include "tfdig/verbs/risks.h"
 
 namespace tfdig {
 namespace {
@@ -80,8 +81,10 @@ Family CommonVerbs() {
               {"verify",
                "PATH...",
                "check every checksum and structural rule",
-               {"tfdig verify model.ckpt-100", "tfdig verify train/ eval/ --json"},
-               RunVerify},
+               {"tfdig verify model.ckpt-100", "tfdig verify train/ eval/ --json",
+                "tfdig verify model.keras --deny python,files,network,custom"},
+               RunVerify,
+               {kDenyFlag}},
               {"stats",
                "PATH",
                "measure each tensor or column: min, max, mean, NaN",

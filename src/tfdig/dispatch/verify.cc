@@ -6,6 +6,7 @@
 #include "tfdig/dispatch/common_verbs.h"
 #include "tfdig/io/foreign.h"
 #include "tfdig/verbs/problem_log.h"
+#include "tfdig/verbs/risks.h"
 
 namespace tfdig {
 namespace {
@@ -14,7 +15,16 @@ struct Verdict {
   ProblemLog problems;
   Value kind;
   Findings details;
+  std::optional<Value::Array> denied;  // if --deny was given, and the file could be looked into
 };
+
+Value::Array FindDenied(Artifact& artifact, const std::vector<std::string>& names) {
+  if (auto* model = dynamic_cast<Screened*>(&artifact))
+    return RisksAmong(model->FindRisks(), names);
+  // These may hold ops, but nothing here knows what they do. The other kinds are only data.
+  if (HasWord("message transfer", artifact.kind())) throw artifact.Lacks("verify --deny");
+  return {};
+}
 
 void Examine(Call& call, size_t index, Verdict& verdict) {
   std::mutex mutex;
@@ -29,20 +39,30 @@ void Examine(Call& call, size_t index, Verdict& verdict) {
         const ArtifactPtr artifact = std::move(call.Open(index, 1).front());
         verdict.kind = artifact->kind();
         verdict.details = At(artifact->path(), "", [&] { return artifact->Verify(collect); });
+        if (const auto names = DeniedRisks(call.context().options); !names.empty())
+          verdict.denied = At(artifact->path(), "", [&] { return FindDenied(*artifact, names); });
       },
       collect);
 }
 
 Findings Present(const std::string& path, const Verdict& verdict, std::string_view failure) {
   const uint64_t count = verdict.problems.count();
-  const bool ok = count == 0;
+  const Value::Array denied = verdict.denied.value_or(Value::Array());
+  const bool ok = count == 0 && denied.empty();
   Findings findings{.data = Value::Object({{"ok", ok}, {"path", path}, {"kind", verdict.kind}}),
                     .exit_status = ok ? 0 : 1};
   findings.data.SetAll(verdict.details.data);
   verdict.problems.AddTo(findings, "problems", SIZE_MAX);
   for (const Block& block : verdict.details.view) findings.Add(block);
-  const std::string outcome =
-      ok ? "intact" : fmt::format("{} ({})", failure, Counted(count, "problem"));
+  if (verdict.denied) findings.data.Set("denied", denied);
+  for (const Value& risk : denied) {
+    findings.Say(fmt::format("Denied ({}): {}", *risk["risk"].get_if<std::string>(),
+                             *risk["what"].get_if<std::string>()),
+                 Tone::kBad);
+  }
+  std::string outcome =
+      count == 0 ? "intact" : fmt::format("{} ({})", failure, Counted(count, "problem"));
+  if (!denied.empty()) outcome += fmt::format(", with {}", Counted(denied.size(), "denied risk"));
   findings.Say(fmt::format("{}: {}", path, outcome), ok ? Tone::kGood : Tone::kBad);
   return findings;
 }
@@ -69,6 +89,7 @@ Findings VerifyOneOfSeveral(Call& call, size_t index) {
 }  // namespace
 
 Findings RunVerify(Call& call) {
+  DeniedRisks(call.context().options);  // a misspelt one is refused before any work
   if (call.arguments().size() == 1) return VerifyOne(call, 0);
   Findings all;
   Value results;

@@ -33,7 +33,7 @@ constexpr Magic kCodecMagics[] = {
 };
 
 constexpr Magic kFormatMagics[] = {
-    {0, "\x89HDF\r\n\x1a\n", "an HDF5 file, as Keras writes", ""},
+    {0, "\x89HDF\r\n\x1a\n", "an HDF5 file within gzip", "expand it with `gzip -d`"},
     {4, "TFL3", "a TFLite model", ""},
     {0, "GGUF", "a GGUF model", ""},
     {0, "\x93NUMPY", "one NumPy array", "numpy.savez makes an npz file of it"},
@@ -181,7 +181,8 @@ std::optional<Problem> FindForeignFormat(std::string_view head, std::string_view
   if (head.starts_with("PK\3\4")) {
     const std::string_view start = head.substr(0, 512);
     if (Holds(start, "data.pkl")) return NotRead("a PyTorch file", "save it as safetensors");
-    if (Holds(start, "keras_version")) return NotRead("a Keras model", "");
+    if (Holds(start, "keras_version"))
+      return NotRead("a Keras model within a zip archive", "unpack it first");
     return NotRead("a zip archive", "unpack it first");
   }
   if (IsOnnx(content.view, name)) return NotRead("an ONNX model", "");

@@ -52,7 +52,7 @@ ZipMember TakeMember(std::string_view& directory) {
   TakeFront(directory, u16(32));
   if ((u16(8) & 1) != 0 || (u16(10) != 0 && !member.deflated)) {
     throw Unsupported({.place = member.name,
-                       .cause = "it is encrypted, or compressed in a way that NumPy never uses"});
+                       .cause = "it is encrypted, or compressed with another method than deflate"});
   }
   return member;
 }
@@ -93,6 +93,39 @@ class CheckedMember final : public Stream {
   StreamPtr content_;
   uint32_t wanted_;
   uint32_t crc_ = 0;
+};
+
+uint64_t ContentStart(const SourcePtr& zip, const ZipMember& member) {
+  const Bytes local = zip->ReadExactly(member.header_offset, kLocalSize + member.name.size());
+  if (!local.view.starts_with(kLocalMark) || !local.view.ends_with(member.name) ||
+      Load<uint16_t>(local.data() + 26) != member.name.size()) {
+    throw BadZip("its header does not match the zip directory");
+  }
+  const uint64_t start = member.header_offset + local.size() + Load<uint16_t>(local.data() + 28);
+  // Deflate shrinks 1,032 times at best.
+  const bool possible = member.deflated ? member.size / 1032 <= member.stored_size
+                                        : member.size == member.stored_size;
+  if (!possible || !Within(start, member.stored_size, zip->size()))
+    throw BadZip("its size does not fit the file");
+  return start;
+}
+
+class MemberSource final : public Source {
+ public:
+  MemberSource(SourcePtr zip, uint64_t start, uint64_t size)
+      : zip_(std::move(zip)), start_(start), size_(size) {}
+
+  const std::string& name() const override { return zip_->name(); }
+  uint64_t size() const override { return size_; }
+  Bytes Read(uint64_t offset, size_t n) const override {
+    if (offset >= size_) return {};
+    return zip_->Read(start_ + offset, std::min<uint64_t>(n, size_ - offset));
+  }
+
+ private:
+  SourcePtr zip_;
+  uint64_t start_;
+  uint64_t size_;
 };
 
 template <typename... Numbers>
@@ -137,20 +170,14 @@ std::vector<ZipMember> ReadZipDirectory(const Source& zip) {
 }
 
 StreamPtr OpenZipMember(const SourcePtr& zip, const ZipMember& member, size_t chunk_size) {
-  const Bytes local = zip->ReadExactly(member.header_offset, kLocalSize + member.name.size());
-  if (!local.view.starts_with(kLocalMark) || !local.view.ends_with(member.name) ||
-      Load<uint16_t>(local.data() + 26) != member.name.size()) {
-    throw BadZip("its header does not match the zip directory");
-  }
-  const uint64_t start = member.header_offset + local.size() + Load<uint16_t>(local.data() + 28);
-  // Deflate shrinks 1,032 times at best.
-  const bool possible = member.deflated ? member.size / 1032 <= member.stored_size
-                                        : member.size == member.stored_size;
-  if (!possible || !Within(start, member.stored_size, zip->size()))
-    throw BadZip("its size does not fit the file");
+  const uint64_t start = ContentStart(zip, member);
   StreamPtr stored = StreamOf(zip, start, member.stored_size, chunk_size);
   if (!member.deflated) return std::make_unique<CheckedMember>(std::move(stored), member.crc);
   return Inflate(std::make_unique<AsGzip>(std::move(stored), member), DeflateWrapper::kGzip);
+}
+
+SourcePtr StoredZipMember(const SourcePtr& zip, const ZipMember& member) {
+  return std::make_shared<MemberSource>(zip, ContentStart(zip, member), member.size);
 }
 
 std::string ZipLocalHeader(const ZipMember& member) {

@@ -1,4 +1,4 @@
-// The little of Zip that npz needs.
+// The little of Zip that npz and .keras need.
 //
 // It is ours and not libzip's, which hides where a member's bytes lie, and so can neither map them
 // nor write them from several threads.
@@ -25,6 +25,8 @@ struct ZipMember {
 std::vector<ZipMember> ReadZipDirectory(const Source& zip);
 // The member's content, in reads of `chunk_size`. At its end it throws if the checksum fails.
 StreamPtr OpenZipMember(const SourcePtr& zip, const ZipMember& member, size_t chunk_size);
+// The content of a member that is not deflated, at any offset. Its checksum is left to the caller.
+SourcePtr StoredZipMember(const SourcePtr& zip, const ZipMember& member);
 
 // For writing members that are not compressed. The header's size depends on the name alone, and
 // makes the content start at a multiple of 64.

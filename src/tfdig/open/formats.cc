@@ -6,6 +6,7 @@
 #include "tfdig/formats/checkpoint/checkpoint.h"
 #include "tfdig/formats/checkpoint/writer.h"
 #include "tfdig/formats/jsonl/jsonl.h"
+#include "tfdig/formats/keras/keras.h"
 #include "tfdig/formats/npz/npz.h"
 #include "tfdig/formats/parquet/parquet.h"
 #include "tfdig/formats/safetensors/safetensors.h"
@@ -30,6 +31,16 @@ TensorsPtr Optionless(Input& input, const OpenOptions& /*options*/, const OnDama
   return kOpen(input, on_damage);
 }
 
+TensorsPtr OpenKeras(Input& input, const OpenOptions& options, const OnDamage& on_damage) {
+  return keras::Open(input, options.on_note, on_damage);
+}
+
+void CheckKeras(Input& input, const OpenOptions& /*options*/, const OnDamage& on_damage) {
+  const auto model = keras::Open(input, IgnoreNote, on_damage);
+  model->CheckWhole(on_damage);
+  CheckTensors(*model, on_damage);
+}
+
 std::vector<Format> TensorFormats() {
   return {{.name = "checkpoint",
            .family = "tensors",
@@ -43,6 +54,12 @@ std::vector<Format> TensorFormats() {
            .open_tensors = Optionless<safetensors::Open>,
            .tensor_writer = &safetensors::Writer(),
            .lacks_checksums = true},
+          {.name = "keras",
+           .family = "tensors",
+           .sniff = Unhinted<keras::Sniff>,
+           .open_tensors = OpenKeras,
+           .verify = CheckKeras,
+           .tensor_writer = &keras::Writer()},
           {.name = "npz",
            .family = "tensors",
            .sniff = Unhinted<npz::Sniff>,

@@ -178,8 +178,10 @@ void DrawCheckpoint(Artifact& artifact, Section& section) {
   DrawTensors(artifact, section);
   for (const Block& block : shown.view) {
     const auto* table = std::get_if<Table>(&block);
-    if (table != nullptr && table->title.starts_with("By ") && section.is_full())
+    if (table != nullptr && section.is_full() && !table->title.starts_with("Largest") &&
+        !table->title.starts_with("Partitioned")) {
       section.Add(block);
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include "tfdig/messages/checkpoint.pb.h"
 #include "tfdig/proto/encoding.h"
 #include "tfdig/selection.h"
+#include "tfdig/tensor/views/derived_store.h"
 
 namespace tfdig {
 namespace {
@@ -234,6 +235,7 @@ void MergeObjectGraphs(TrackableObjectGraph& graph, const TrackableObjectGraph& 
 }
 
 bool HasSlotName(std::string_view name, const TensorStore& store) {
+  if (const auto* format = FindSource<KnowsOptimizer>(store)) return format->IsOptimizerState(name);
   static const Pattern usual(
       "/(Adam|AdamW|AdamWeightDecayOptimizer|AdaMax|Nadam|LazyAdam|LAMB|Momentum|RMSProp|Adagrad|"
       "AdagradDA|"

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/formats/keras/package.h"
 #include "tfdig/io/foreign.h"
 #include "tfdig/io/json.h"
 #include "tfdig/io/text.h"
@@ -121,7 +122,9 @@ Match Sniff(Input& input) {
            : input.is_folder() ? Match::kPlausible
                                : Match::kCertain;
   if (StartsLikeSafetensors(input.head())) return Match::kCertain;
-  if (IsSafetensorsIndex(input.head())) return Match::kSpecific;
+  // The index of Keras's shards has the same keys.
+  if (IsSafetensorsIndex(input.head()) && !keras::IsShardIndex(input.head()))
+    return Match::kSpecific;
   return Match::kNo;
 }
 

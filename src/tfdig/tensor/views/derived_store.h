@@ -24,6 +24,8 @@ class DerivedStore : public TensorStore {
     return all;
   }
 
+  const std::vector<const TensorStore*>& sources() const { return sources_; }
+
  protected:
   std::vector<const TensorStore*> sources_;
 
@@ -34,6 +36,25 @@ class DerivedStore : public TensorStore {
       std::ranges::move((source->*list)(), std::back_inserter(all));
     return all;
   }
+};
+
+// `store` itself if it is a T, or else the last such store that it is a view of. Null if none is.
+template <typename T>
+const T* FindSource(const TensorStore& store) {
+  const T* found = dynamic_cast<const T*>(&store);
+  if (const auto* view = dynamic_cast<const DerivedStore*>(&store)) {
+    for (const TensorStore* source : view->sources()) {
+      if (const T* inner = FindSource<T>(*source)) found = inner;
+    }
+  }
+  return found;
+}
+
+// A store whose format says which tensors are the optimizer's, so that names need not be guessed.
+class KnowsOptimizer {
+ public:
+  virtual ~KnowsOptimizer() = default;
+  virtual bool IsOptimizerState(std::string_view name) const = 0;
 };
 
 }  // namespace tfdig

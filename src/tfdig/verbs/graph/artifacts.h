@@ -8,6 +8,7 @@
 #include "tfdig/graph/open.h"
 #include "tfdig/verbs/artifact.h"
 #include "tfdig/verbs/graph/flags.h"
+#include "tfdig/verbs/risks.h"
 
 namespace tensorflow {
 class GraphTransferInfo;
@@ -15,7 +16,7 @@ class GraphTransferInfo;
 
 namespace tfdig::graph {
 
-class ModelArtifact final : public Artifact {
+class ModelArtifact final : public Artifact, public Screened {
  public:
   // `assumed` holds if the content does not tell.
   ModelArtifact(Input& input, Format assumed, Context& context);
@@ -24,6 +25,8 @@ class ModelArtifact final : public Artifact {
   Table List() override;
   void Cat(const std::optional<std::string>& name, Sink& out) override;
   Findings Verify(const OnDamage& on_damage) override;
+  // Of every meta graph, whatever the tags.
+  Risks FindRisks() override;
   // A SavedModel's checkpoint, or else the graph's constants.
   const TensorStore* tensors() override {
     return shows_variables() ? &lazy_.variables() : &lazy_.constants();
@@ -36,6 +39,8 @@ class ModelArtifact final : public Artifact {
  private:
   bool shows_variables() const { return is_saved_model() && !context().options[kNodesFlag]; }
   Value CountVariables(Text& warnings);
+  // What Keras 2 would do in rebuilding the layers of a SavedModel.
+  Risks FindKerasRisks();
 
   LazyModel lazy_;
 };

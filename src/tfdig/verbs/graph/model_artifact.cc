@@ -145,6 +145,8 @@ Findings ModelArtifact::Show() {
       .Set("assets", AssetFiles(summary));
   findings.Add(ModelFacts(model(), summary, findings.data));
   AddSummary(summary, findings);
+  Intact([&] { AddRisks(FindKerasRisks(), findings); },
+         [&](const Problem& problem) { warnings.lines.push_back(problem.ToString()); });
   findings.Add(std::move(warnings));
   return findings;
 }

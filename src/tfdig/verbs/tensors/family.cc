@@ -1,5 +1,6 @@
 #include "tfdig/verbs/tensors/family.h"
 
+#include "tfdig/verbs/keras/artifact.h"
 #include "tfdig/verbs/tensors/artifacts.h"
 #include "tfdig/verbs/tensors/average.h"
 #include "tfdig/verbs/tensors/convert.h"
@@ -13,6 +14,7 @@ Kind TensorKind(const Format& format) {
   const std::vector<Flag> variables = {kVariablesFlag};
   if (format.name == "checkpoint")
     return {format.name, OpenCheckpointArtifact, TensorFlags() + variables};
+  if (format.name == "keras") return {format.name, keras::OpenArtifact, TensorFlags()};
   const auto open = [&format](Input& input, Context& context) {
     return OpenTensorArtifact(format, input, context);
   };

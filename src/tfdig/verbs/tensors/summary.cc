@@ -40,9 +40,9 @@ double ShareOf(uint64_t part, uint64_t whole) {
 }
 
 // Keras 3 keys a model's weights under its optimizer, so a variable's own name tells more.
-std::string TopScope(std::string_view key, const ObjectGraph* graph) {
-  std::string_view name = graph != nullptr ? graph->VariableName(key) : "";
-  if (name.find('/') == name.npos) name = WithoutAttribute(key);
+std::string TopScope(const TensorStore& store, const TensorInfo& tensor) {
+  std::string_view name = store.VariableName(tensor);
+  if (name.find('/') == name.npos) name = WithoutAttribute(tensor.name);
   // Names from PyTorch are divided by dots.
   return std::string(name.substr(0, name.find(name.find('/') != name.npos ? '/' : '.', 1)));
 }
@@ -131,7 +131,7 @@ void Summarize(const TensorStore& store, Facts facts, Findings& findings) {
     all.push_back({&tensor, tally});
     total.Add(tally);
     by_dtype[std::string(tensor.dtype->name)].Add(tally);
-    by_scope[TopScope(tensor.name, graph)].Add(tally);
+    by_scope[TopScope(store, tensor)].Add(tally);
     if (graph != nullptr ? optimizer_keys.contains(tensor.name) : HasSlotName(tensor.name, store))
       optimizer.Add(tally);
   }
@@ -152,8 +152,7 @@ void Summarize(const TensorStore& store, Facts facts, Findings& findings) {
                                {"dtype", tensor.dtype->name},
                                {"shape", tensor.shape},
                                {"size_bytes", all[i].tally.bytes}});
-    if (graph != nullptr && !graph->VariableName(tensor.name).empty())
-      row.Set("variable", graph->VariableName(tensor.name));
+    if (const auto name = store.VariableName(tensor); !name.empty()) row.Set("variable", name);
     largest_rows.Push(row);
     largest.rows.push_back(std::move(row.Set("shown", WithoutAttribute(tensor.name))));
   }
