@@ -14,7 +14,7 @@ foreach(library IN LISTS TFDIG_LINKED)
   target_compile_definitions(tfdig_headers INTERFACE
                              $<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>)
 endforeach()
-foreach(header protozero/pbf_reader.hpp CLI/CLI.hpp rapidjson/reader.h)
+foreach(header protozero/pbf_reader.hpp CLI/CLI.hpp rapidjson/reader.h flatbuffers/flatbuffers.h)
   string(MAKE_C_IDENTIFIER ${header} name)
   find_path(TFDIG_INCLUDE_${name} ${header} REQUIRED)
   target_include_directories(tfdig_headers SYSTEM INTERFACE ${TFDIG_INCLUDE_${name}})

@@ -118,4 +118,26 @@ void WriteDot(const tensorflow::GraphTransferInfo& transfer, Sink& out) {
   out.Write("}\n");
 }
 
+void WriteDot(const std::vector<Drawing>& drawings, Sink& out) {
+  out.Write(kDotOpening);
+  size_t first_id = 0;
+  for (size_t i = 0; i < drawings.size(); ++i) {
+    if (i > 0)
+      out.Write(
+          fmt::format("subgraph cluster_{} {{\nlabel=\"{}\";\n", i, DotText(drawings[i].name)));
+    size_t id = first_id;
+    for (const Drawing::Box& box : drawings[i].boxes) {
+      const char* colour = box.role == Drawing::kInput   ? kInputColour
+                           : box.role == Drawing::kValue ? kValueColour
+                                                         : kOpColour;
+      WriteBox(id, box.name, box.op + " " + box.type, colour, out);
+      for (const size_t input : box.inputs) WriteArrow(first_id + input, 0, id, out);
+      ++id;
+    }
+    first_id = id;
+    if (i > 0) out.Write("}\n");
+  }
+  out.Write("}\n");
+}
+
 }  // namespace tfdig::graph

@@ -96,6 +96,7 @@ void RefuseOtherKind(const std::string& destination, std::string_view written) {
                                          {"snapshot", "tfrecord"},
                                          {"jsonl", "json"},
                                          {"parquet", ""},
+                                         {"tflite", ""},
                                          {"graph", "freeze pb pbtxt json"},
                                          {"saved_model", "pb pbtxt json"}};
   if (IsStandardOutput(destination)) return;

@@ -62,7 +62,7 @@ std::vector<std::string> File::paths() const {
     if (family == "tensors") return tensors()->Files();
     if (family == "rows") return file.format->open_rows(file.input, file.options)->Files();
     if (family == "profile") return profile::LogFilesOf(file.input);
-    if (family != "graph" || kind() == "transfer") return {file.input.path()};
+    if (family != "graph" || kind() == "transfer" || kind() == "tflite") return {file.input.path()};
     return graph::LazyModel(file.input, graph::Format::kGraphDef, {}, IgnoreNote, nullptr).Files();
   });
 }

@@ -11,6 +11,7 @@
 #include "tfdig/formats/parquet/parquet.h"
 #include "tfdig/formats/safetensors/safetensors.h"
 #include "tfdig/formats/snapshot/snapshot.h"
+#include "tfdig/formats/tflite/tflite.h"
 #include "tfdig/formats/tfrecord/tfrecord.h"
 #include "tfdig/graph/open.h"
 #include "tfdig/memory/open.h"
@@ -39,6 +40,16 @@ void CheckKeras(Input& input, const OpenOptions& /*options*/, const OnDamage& on
   const auto model = keras::Open(input, IgnoreNote, on_damage);
   model->CheckWhole(on_damage);
   CheckTensors(*model, on_damage);
+}
+
+TensorsPtr OpenLite(Input& input, const OpenOptions& /*options*/, const OnDamage& /*on_damage*/) {
+  return tflite::ConstantsOf(tflite::ReadModel(input.source()), false);
+}
+
+void CheckLite(Input& input, const OpenOptions& /*options*/, const OnDamage& on_damage) {
+  const tflite::ModelPtr model = tflite::ReadModel(input.source());
+  CheckTensors(*ConstantsOf(model, false), on_damage);
+  CheckStructure(*model, on_damage);
 }
 
 std::vector<Format> TensorFormats() {
@@ -128,6 +139,11 @@ std::vector<Format> MessageFormats() {
        .sniff = Unhinted<graph::SniffSavedModel>,
        .open_tensors = OpenModelTensors<graph::Format::kSavedModel>,
        .verify = CheckModel<graph::Format::kSavedModel>},
+      {.name = "tflite",
+       .family = "graph",
+       .sniff = Unhinted<tflite::Sniff>,
+       .open_tensors = OpenLite,
+       .verify = CheckLite},
       {.name = "transfer",
        .family = "graph",
        .sniff = Unhinted<graph::SniffTransfer>,

@@ -1,4 +1,4 @@
-// The sections of a graph, a SavedModel and a transfer.
+// The sections of a graph, a SavedModel, a TFLite model and a transfer.
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
@@ -6,6 +6,7 @@
 #include "tfdig/report/bodies.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/verbs/graph/artifacts.h"
+#include "tfdig/verbs/tflite/artifact.h"
 
 namespace tfdig::report {
 namespace {
@@ -83,6 +84,17 @@ void AddBytesByNode(const graph::TransferArtifact& transfer, const Body& body, S
   section.AddTable(std::move(table));
 }
 
+Body BodyOfDrawing(const graph::Drawing& drawing) {
+  constexpr NodeRole kRoles[] = {NodeRole::kOp, NodeRole::kValue, NodeRole::kInput,
+                                 NodeRole::kOutput};
+  Body body{drawing.name};
+  for (const graph::Drawing::Box& box : drawing.boxes) {
+    body.vertices.push_back({box.name, box.op, box.type, kRoles[box.role]});
+    for (const size_t input : box.inputs) body.vertices.back().inputs.push_back({input});
+  }
+  return body;
+}
+
 }  // namespace
 
 void DrawModel(Artifact& artifact, Section& section) {
@@ -99,6 +111,18 @@ void DrawModel(Artifact& artifact, Section& section) {
   if (section.is_full() || source.is_saved_model()) {
     Intact([&] { DrawTensors(source, section); }, section.DamageReporter());
   }
+}
+
+void DrawLite(Artifact& artifact, Section& section) {
+  const Findings shown = artifact.Show();
+  AddHeadline(shown, section);
+  section.AddTable(OpCountTable(shown.data["ops"]));
+  if (!section.is_full()) return;
+  std::vector<Body> bodies;
+  for (const auto& drawing : DrawingsOf(dynamic_cast<tflite::LiteArtifact&>(artifact).model()))
+    bodies.push_back(BodyOfDrawing(drawing));
+  DrawStructure(bodies, 0, section);
+  Intact([&] { DrawTensors(artifact, section); }, section.DamageReporter());
 }
 
 void DrawTransfer(Artifact& artifact, Section& section) {

@@ -22,6 +22,7 @@ void DrawHeapChanges(Artifact& a, Artifact& b, Section& section);
 void DrawCheckpoint(Artifact& artifact, Section& section);
 void DrawDataset(Artifact& artifact, Section& section);
 void DrawModel(Artifact& artifact, Section& section);
+void DrawLite(Artifact& artifact, Section& section);
 void DrawTransfer(Artifact& artifact, Section& section);
 
 // The treemap, the values and the partitions of any artifact that has tensors.

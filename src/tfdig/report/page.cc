@@ -12,8 +12,9 @@ using Drawer = void (*)(Artifact&, Section&);
 
 // By kind, or else by family.
 constexpr std::pair<std::string_view, Drawer> kDrawers[] = {
-    {"events", DrawEvents}, {"memory", DrawHeap},        {"transfer", DrawTransfer},
-    {"graph", DrawModel},   {"tensors", DrawCheckpoint}, {"rows", DrawDataset},
+    {"events", DrawEvents}, {"memory", DrawHeap}, {"transfer", DrawTransfer},
+    {"tflite", DrawLite},   {"graph", DrawModel}, {"tensors", DrawCheckpoint},
+    {"rows", DrawDataset},
 };
 
 void DrawAnyKind(Artifact& artifact, const OpColours& colours, Section& section) {

@@ -164,7 +164,7 @@ void DrawTensors(Artifact& artifact, Section& section) {
   }
   if (section.is_full()) MeasureAll(store, all, section);
   SayWhetherFinite(all, section);
-  const bool are_constants = artifact.kind() == "graph" || artifact.kind() == "transfer";
+  const bool are_constants = HasWord("graph tflite transfer", artifact.kind());
   DrawTreemap(are_constants ? "Bytes of constants, by scope" : "Bytes by scope", weights, section);
   AddTensorTable(are_constants ? "Constants" : "Tensors", store, all, section);
   if (section.is_full()) AddPartitions(std::move(tensors), section);

@@ -15,9 +15,9 @@ struct RiskKind {
 };
 
 constexpr RiskKind kRiskKinds[] = {
-    {"python", &Risks::python, "Loading it in Keras can run Python"},
-    {"files", &Risks::files, "Loading it in Keras can touch other files"},
-    {"network", &Risks::network, "Loading it in Keras can use the network"},
+    {"python", &Risks::python, "Loading it can run Python"},
+    {"files", &Risks::files, "Loading it can touch other files"},
+    {"network", &Risks::network, "Loading it can use the network"},
     {"custom", &Risks::custom, "It needs code that was not looked into"}};
 
 }  // namespace

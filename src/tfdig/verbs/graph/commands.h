@@ -15,6 +15,8 @@ bool AreBothModels(Artifact& a, Artifact& b);
 Findings DiffModels(Artifact& a, Artifact& b, Context& context);
 bool AreBothTransfers(Artifact& a, Artifact& b);
 Findings DiffTransfers(Artifact& a, Artifact& b, Context& context);
+bool AreBothLite(Artifact& a, Artifact& b);
+Findings DiffLite(Artifact& a, Artifact& b, Context& context);
 // In either order.
 bool AreModelAndCheckpoint(Artifact& a, Artifact& b);
 Findings DiffRestore(Artifact& a, Artifact& b, Context& context);

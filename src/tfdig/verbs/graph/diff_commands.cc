@@ -6,6 +6,7 @@
 #include "tfdig/graph/restore.h"
 #include "tfdig/verbs/graph/artifacts.h"
 #include "tfdig/verbs/graph/commands.h"
+#include "tfdig/verbs/tflite/artifact.h"
 
 namespace tfdig::graph {
 namespace {
@@ -85,6 +86,14 @@ Findings DiffTransfers(Artifact& a, Artifact& b, Context&) {
   return PresentDifferences(CompareTransfers(dynamic_cast<TransferArtifact&>(a).transfer(),
                                              dynamic_cast<TransferArtifact&>(b).transfer()),
                             "transfers");
+}
+
+bool AreBothLite(Artifact& a, Artifact& b) { return a.kind() == "tflite" && b.kind() == "tflite"; }
+
+Findings DiffLite(Artifact& a, Artifact& b, Context&) {
+  return PresentDifferences(tflite::CompareModels(dynamic_cast<tflite::LiteArtifact&>(a).model(),
+                                                  dynamic_cast<tflite::LiteArtifact&>(b).model()),
+                            "models");
 }
 
 bool AreModelAndCheckpoint(Artifact& a, Artifact& b) {

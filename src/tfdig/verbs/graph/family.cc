@@ -3,6 +3,7 @@
 #include "tfdig/verbs/graph/artifacts.h"
 #include "tfdig/verbs/graph/commands.h"
 #include "tfdig/verbs/graph/flags.h"
+#include "tfdig/verbs/tflite/artifact.h"
 
 namespace tfdig::graph {
 namespace {
@@ -14,6 +15,10 @@ ArtifactPtr OpenModel(Input& input, Context& context) {
 
 ArtifactPtr OpenTransfer(Input& input, Context& context) {
   return std::make_unique<TransferArtifact>(input, context);
+}
+
+ArtifactPtr OpenLite(Input& input, Context& context) {
+  return std::make_unique<tflite::LiteArtifact>(input, context);
 }
 
 std::vector<Verb> GraphVerbs() {
@@ -43,11 +48,14 @@ std::vector<Verb> GraphVerbs() {
 Family MakeFamily() {
   const std::vector<Flag> tags = {kTagsFlag};
   const std::vector<Flag> nodes = {kNodesFlag};
+  const std::vector<Flag> dequantize = {tflite::kDequantizeFlag};
   return {.kinds = {{"graph", OpenModel<Format::kGraphDef>, tags + TensorFlags()},
                     {"saved_model", OpenModel<Format::kSavedModel>, tags + nodes + TensorFlags()},
+                    {"tflite", OpenLite, dequantize + TensorFlags()},
                     {"transfer", OpenTransfer, TensorFlags()}},
           .targets = {{"dot", {".dot", ".gv"}, CanDraw, Draw}},
           .comparers = {{AreBothModels, DiffModels},
+                        {AreBothLite, DiffLite},
                         {AreBothTransfers, DiffTransfers},
                         {AreModelAndCheckpoint, DiffRestore}},
           .verbs = GraphVerbs()};

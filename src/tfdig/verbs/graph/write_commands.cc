@@ -10,6 +10,7 @@
 #include "tfdig/verbs/graph/commands.h"
 #include "tfdig/verbs/graph/flags.h"
 #include "tfdig/verbs/graph/summary_view.h"
+#include "tfdig/verbs/tflite/artifact.h"
 
 namespace tfdig::graph {
 namespace {
@@ -172,7 +173,7 @@ Findings RunLower(Call& call) {
 }
 
 bool CanDraw(Artifact& source) {
-  return dynamic_cast<ModelArtifact*>(&source) != nullptr ||
+  return dynamic_cast<ModelArtifact*>(&source) != nullptr || source.kind() == "tflite" ||
          dynamic_cast<TransferArtifact*>(&source) != nullptr;
 }
 
@@ -183,6 +184,8 @@ Findings Draw(Sources sources, const std::string& destination, Context& context)
   At(source.path(), "", [&] {
     if (auto* transfer = dynamic_cast<TransferArtifact*>(&source)) {
       WriteDot(transfer->transfer(), file);
+    } else if (auto* lite = dynamic_cast<tflite::LiteArtifact*>(&source)) {
+      WriteDot(DrawingsOf(lite->model()), file);
     } else {
       WriteDot(RequireModel(source).model(), file);
     }
