@@ -14,14 +14,16 @@ foreach(library IN LISTS TFDIG_LINKED)
   target_compile_definitions(tfdig_headers INTERFACE
                              $<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>)
 endforeach()
-foreach(header protozero/pbf_reader.hpp CLI/CLI.hpp rapidjson/reader.h flatbuffers/flatbuffers.h)
+# libarchive is not linked, but loaded when an archive is met.
+foreach(header protozero/pbf_reader.hpp CLI/CLI.hpp rapidjson/reader.h flatbuffers/flatbuffers.h
+        archive.h)
   string(MAKE_C_IDENTIFIER ${header} name)
   find_path(TFDIG_INCLUDE_${name} ${header} REQUIRED)
   target_include_directories(tfdig_headers SYSTEM INTERFACE ${TFDIG_INCLUDE_${name}})
 endforeach()
 
 add_library(tfdig_shared_libraries INTERFACE)
-target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_LINKED})
+target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_LINKED} ${CMAKE_DL_LIBS})
 
 # Archives come first, and the linker then drops the shared libraries that they stand in for. Only
 # those beside the shared ones are taken, so that the headers fit. With Abseil, it is not worth it.
@@ -35,7 +37,7 @@ if(NOT TARGET absl::strings)
   endforeach()
   target_link_options(tfdig_static_libraries INTERFACE LINKER:--as-needed)
 endif()
-target_link_libraries(tfdig_static_libraries INTERFACE ${TFDIG_LINKED})
+target_link_libraries(tfdig_static_libraries INTERFACE ${TFDIG_LINKED} ${CMAKE_DL_LIBS})
 
 if(TFDIG_TESTS)
   find_package(GTest REQUIRED)

@@ -1,10 +1,8 @@
 """`verify` and `show` say that all is well only of what the owning library takes."""
 
-import bz2
 import gzip
 import io
 import json
-import lzma
 import re
 import shutil
 import struct
@@ -176,9 +174,6 @@ FOREIGN = [
     ("model.onnx", lambda _: b"\x08\x07\x12\x07pytorch\x1a\x032.0", "ONNX"),
     ("model.bin", lambda _: zipped("archive/data.pkl"), "PyTorch"),
     ("table", lambda _: b"id,name\r\n1,a\r\n2,b\r\n", "CSV"),
-    ("a.tfrecord.bz2", bz2.compress, "bzip2"),
-    ("a.tfrecord.xz", lzma.compress, "xz"),
-    ("a.tfrecord.zst", lambda content: pa.compress(content, "zstd", asbytes=True), "zstd"),
     ("a.tfrecord.snappy", hadoop_snappy, "Hadoop"),
 ]
 

@@ -4,7 +4,24 @@ import h5py
 import numpy as np
 import pytest
 
-DTYPES = "f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8 ? c8 c16 >f4 >i2".split()
+DTYPES = [
+    "f2",
+    "f4",
+    "f8",
+    "i1",
+    "i2",
+    "i4",
+    "i8",
+    "u1",
+    "u2",
+    "u4",
+    "u8",
+    "?",
+    "c8",
+    "c16",
+    ">f4",
+    ">i2",
+]
 
 
 def datasets_of(path):

@@ -179,6 +179,15 @@ def test_repair_saves_what_is_before_a_cut(tfdig, fixtures, tmp_path):
     tfdig("diff", whole, tmp_path / "w.safetensors", "--exclude", "dense_1/vars/1")
 
 
+def test_memory_does_not_grow_with_the_model(tfdig, tmp_path):
+    with h5py.File(tmp_path / "model.weights.h5", "w") as file:
+        dataset = file.create_dataset("layers/dense/vars/0", (1 << 16, 1024), "f4")
+        dataset[-1] = 1
+    (tmp_path / "config.json").write_text("{}")
+    tfdig("convert", tmp_path, tmp_path / "big.keras", "--threads", 2, memory_mb=128)
+    tfdig("diff", tmp_path, tmp_path / "big.keras", "--threads", 2, memory_mb=128)
+
+
 def test_the_report_lists_the_layers(tfdig, fixtures):
     page = tfdig("report", fixtures / "keras/model.keras", "-o", "-").out
     assert "BatchNormalization" in page

@@ -24,6 +24,28 @@ def test_a_nested_lambda_is_found(tfdig, any_keras, tmp_path, name):
     assert "'double'" in tfdig("verify", path, "--deny", "python", exit=1).out
 
 
+@pytest.mark.parametrize("name", ["m.keras", "m.h5"])
+def test_what_is_part_of_keras_raises_no_alarm(tfdig, any_keras, tmp_path, name):
+    keras = any_keras
+    x = keras.Input((2,))
+    y = keras.layers.Dense(
+        2,
+        keras.activations.gelu,
+        kernel_regularizer="l2",
+        kernel_constraint="non_neg",
+        dtype="mixed_float16",
+    )(x)
+    y = keras.layers.Dense(2, keras.layers.LeakyReLU(), name="after")(2 * y[:, ::-1] + y)
+    model = keras.Model(x, keras.layers.Dropout(0.1)(y))
+    rate = keras.optimizers.schedules.CosineDecay(0.1, 10)
+    metrics = [keras.metrics.AUC(), keras.metrics.mean_absolute_error]
+    model.compile(keras.optimizers.AdamW(rate), keras.losses.Huber(), metrics=metrics)
+    model.save(str(tmp_path / name))
+    assert tfdig.json("verify", tmp_path / name, "--deny", ALL, exit=(0, 1))["denied"] == []
+    kernel = model.get_layer("after").kernel.numpy().tobytes()
+    assert tfdig("cat", tmp_path / name, "after/kernel", "--raw").stdout == kernel
+
+
 def test_a_saved_model_with_a_lambda(tfdig, tmp_path):
     import tf_keras
 
@@ -72,7 +94,18 @@ def test_what_a_config_names(tfdig, fixtures, tmp_path, layer, risk):
     assert tfdig.json("verify", path, "--deny", risk, exit=1)["denied"]
 
 
+@pytest.mark.parametrize("cover", ["model.weights.h5", "model.tflite", "model.keras"])
+def test_another_file_in_front_does_not_hide_an_archive(tfdig, fixtures, tmp_path, cover):
+    path = tmp_path / "m.keras"
+    parts = fixtures / "keras" / cover, fixtures / "keras/model.keras"
+    path.write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert zipfile.ZipFile(path).testzip() is None
+    assert "zip directory" in tfdig("verify", path, "--deny", ALL, exit=1).out
+
+
 def test_sound_files_pass_and_a_wrong_word_does_not(tfdig, fixtures):
-    paths = [fixtures / name for name in ("keras/model.keras", "keras/model.h5", "graph/digits")]
+    paths = [
+        fixtures / name for name in ("keras/model.keras", "keras/model.h5", "graph/gate.pbtxt")
+    ]
     tfdig("verify", *paths, fixtures / "dataset/shapes.tfrecord", "--deny", ALL)
     assert "pyton" in tfdig("verify", *paths, "--deny", "pyton", exit=2).err

@@ -94,6 +94,7 @@ def test_diff_sees_options_and_values(tfdig, tf, network, weights, tmp_path):
 
     path, other = network(tmp_path / "a.tflite"), tmp_path / "b.tflite"
     model = flatbuffer_utils.read_model(str(path))
+    model.description = b"a longer text, which moves the other parts of the file"
     flatbuffer_utils.write_model(model, str(other))
     assert other.read_bytes() != path.read_bytes()
     tfdig("diff", path, other)

@@ -58,6 +58,35 @@ std::vector<Scenario> CheckpointScenarios() {
   };
 }
 
+std::vector<Scenario> KerasScenarios() {
+  const Calls model = {"cat @ --raw",
+                       "show @",
+                       "verify @ --deny python,files,network,custom",
+                       "convert @ out/m --to keras --drop-optimizer",
+                       "repair @ out/r.safetensors",
+                       "report @ -o out/r.html",
+                       "ls @"};
+  const Calls lite = {"show @",
+                      "verify @ --deny python,files,network,custom",
+                      "convert @ out/w.npz --dequantize",
+                      "convert @ out/g.dot",
+                      "diff @ @",
+                      "report @ -o out/r.html",
+                      "ls @"};
+  const Calls packed = {"cat @ --raw", "verify @"};
+  return {
+      {"keras", "keras_archive", "keras", {}, "model.keras", model, kSameOutput},
+      {"keras", "keras_weights", "keras", {}, "model.weights.h5", model},
+      {"keras", "keras_older", "keras", {}, "model.h5", model},
+      {"keras", "hdf5_chunks", "keras", {}, "chunked.h5", model},
+      {"tflite", "tflite", "keras", {}, "model.tflite", lite},
+      {"archive", "zip", "keras", {}, "packed.zip", packed, kSameOutput},
+      {"archive", "tar", "keras", {}, "packed.tar", packed},
+      {"archive", "tar_xz", "keras", {}, "packed.tar.xz", packed, kSameOutput},
+      {"npz", "npy", "keras", {}, "grid.npy", packed},
+  };
+}
+
 std::vector<Scenario> DatasetScenarios() {
   const Calls records = {"cat @ --raw",
                          "ls @",
@@ -259,8 +288,8 @@ std::vector<Scenario> GraphScenarios() {
 const std::vector<Scenario>& AllScenarios() {
   static const std::vector<Scenario> all = [] {
     std::vector<Scenario> joined;
-    for (const auto& some : {CheckpointScenarios(), DatasetScenarios(), ProfileScenarios(),
-                             MemoryScenarios(), GraphScenarios()}) {
+    for (const auto& some : {CheckpointScenarios(), KerasScenarios(), DatasetScenarios(),
+                             ProfileScenarios(), MemoryScenarios(), GraphScenarios()}) {
       joined.insert(joined.end(), some.begin(), some.end());
     }
     return joined;

@@ -8,6 +8,7 @@
 #include "tfdig/dispatch/registry.h"
 #include "tfdig/io/foreign.h"
 #include "tfdig/open/detect.h"
+#include "tfdig/open/unwrap.h"
 #include "tfdig/report/family.h"
 #include "tfdig/verbs/message/flags.h"
 #include "tfdig/verbs/profile/flags.h"
@@ -57,6 +58,8 @@ std::vector<ArtifactPtr> Invocation::OpenUnchecked(size_t first, size_t count) {
     }
     context_.inputs.push_back(path);
     Input& input = *inputs_.emplace_back(std::make_unique<Input>(context_.files, path, i - first));
+    context_.Protect(Unwrap(input, GivenKind(context_.options), context_.note));
+    context_.files = input.files();
     At(input.name(), "", [&] {
       kinds_.push_back(FindKind(
           DetectFormat(input, GivenKind(context_.options), HintsOf(context_.options)).name));

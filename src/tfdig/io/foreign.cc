@@ -25,23 +25,20 @@ struct Magic {
 };
 
 constexpr Magic kCodecMagics[] = {
-    {4, "1AY&SY", "bzip2", "expand it with `bzip2 -d`"},
-    {0, "\xfd\x37zXZ\0"sv, "xz", "expand it with `xz -d`"},
-    {0, "\x28\xb5\x2f\xfd", "zstd", "expand it with `zstd -d`"},
+    {4, "1AY&SY", "bzip2 in a pipe", "save it as a file, or expand it with `bzip2 -d`"},
+    {0, "\xfd\x37zXZ\0"sv, "xz in a pipe", "save it as a file, or expand it with `xz -d`"},
+    {0, "\x28\xb5\x2f\xfd", "zstd in a pipe", "save it as a file, or expand it with `zstd -d`"},
     {0, "\x04\x22\x4d\x18", "LZ4", "expand it with `lz4 -d`"},
     {0, "\xff\x06\0\0sNaPpY"sv, "snappy's framing format", "expand it first"},
 };
 
 constexpr Magic kFormatMagics[] = {
-    {0, "\x89HDF\r\n\x1a\n", "an HDF5 file within gzip", "expand it with `gzip -d`"},
-    {4, "TFL3", "a TFLite model", ""},
     {0, "GGUF", "a GGUF model", ""},
-    {0, "\x93NUMPY", "one NumPy array", "numpy.savez makes an npz file of it"},
     {0, "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46", "a PyTorch file", "save it as safetensors"},
     {0, "\x80\x04\x95", "a Python pickle", ""},
     {0, "\x80\x05\x95", "a Python pickle", ""},
     {0, "ARROW1", "an Arrow file", "save it as Parquet"},
-    {257, "ustar", "a tar archive", "unpack it first"},
+    {257, "ustar", "a tar archive in a pipe", "save it as a file"},
 };
 
 Problem NotRead(std::string_view what, std::string_view way_out) {
@@ -181,9 +178,7 @@ std::optional<Problem> FindForeignFormat(std::string_view head, std::string_view
   if (head.starts_with("PK\3\4")) {
     const std::string_view start = head.substr(0, 512);
     if (Holds(start, "data.pkl")) return NotRead("a PyTorch file", "save it as safetensors");
-    if (Holds(start, "keras_version"))
-      return NotRead("a Keras model within a zip archive", "unpack it first");
-    return NotRead("a zip archive", "unpack it first");
+    return NotRead("a zip archive in a pipe", "save it as a file");
   }
   if (IsOnnx(content.view, name)) return NotRead("an ONNX model", "");
   const Bytes decoded = DecodeText(content);

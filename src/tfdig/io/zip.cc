@@ -9,6 +9,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/codec.h"
+#include "tfdig/io/window.h"
 
 namespace tfdig {
 namespace {
@@ -110,24 +111,6 @@ uint64_t ContentStart(const SourcePtr& zip, const ZipMember& member) {
   return start;
 }
 
-class MemberSource final : public Source {
- public:
-  MemberSource(SourcePtr zip, uint64_t start, uint64_t size)
-      : zip_(std::move(zip)), start_(start), size_(size) {}
-
-  const std::string& name() const override { return zip_->name(); }
-  uint64_t size() const override { return size_; }
-  Bytes Read(uint64_t offset, size_t n) const override {
-    if (offset >= size_) return {};
-    return zip_->Read(start_ + offset, std::min<uint64_t>(n, size_ - offset));
-  }
-
- private:
-  SourcePtr zip_;
-  uint64_t start_;
-  uint64_t size_;
-};
-
 template <typename... Numbers>
 void AppendAll(std::string& out, Numbers... numbers) {
   (AppendFixed(out, numbers), ...);
@@ -152,14 +135,20 @@ std::vector<ZipMember> ReadZipDirectory(const Source& zip) {
   uint64_t count = Load<uint16_t>(tail.data() + end + 10);
   uint64_t size = Load<uint32_t>(tail.data() + end + 12);
   uint64_t offset = Load<uint32_t>(tail.data() + end + 16);
+  uint64_t directory_end = zip.size() - tail_size + end;
   if (end >= kLocator64Size && tail.view.substr(end - kLocator64Size).starts_with(kLocator64Mark)) {
     const Bytes end64 =
         zip.ReadExactly(Load<uint64_t>(tail.data() + end - kLocator64Size + 8), kEnd64Size);
     if (!end64.view.starts_with(kEnd64Mark)) throw BadZip("the zip directory is malformed");
+    directory_end -= kLocator64Size + kEnd64Size;
+    if (Load<uint64_t>(tail.data() + end - kLocator64Size + 8) != directory_end)
+      throw BadZip("the zip directory is malformed");
     count = Load<uint64_t>(end64.data() + 32);
     size = Load<uint64_t>(end64.data() + 40);
     offset = Load<uint64_t>(end64.data() + 48);
   }
+  // Python would shift every offset by the gap, and so read other members than these.
+  if (offset + size != directory_end) throw BadZip("the zip directory is not where its end says");
   Bytes directory = zip.ReadExactly(offset, size);
   std::vector<ZipMember> members;
   while (!directory.empty()) members.push_back(TakeMember(directory.view));
@@ -177,7 +166,7 @@ StreamPtr OpenZipMember(const SourcePtr& zip, const ZipMember& member, size_t ch
 }
 
 SourcePtr StoredZipMember(const SourcePtr& zip, const ZipMember& member) {
-  return std::make_shared<MemberSource>(zip, ContentStart(zip, member), member.size);
+  return WindowOf(zip, ContentStart(zip, member), member.size, zip->name());
 }
 
 std::string ZipLocalHeader(const ZipMember& member) {

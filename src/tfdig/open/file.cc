@@ -8,6 +8,7 @@
 #include "tfdig/messages/memory_dump.pb.h"
 #include "tfdig/open/checks.h"
 #include "tfdig/open/detect.h"
+#include "tfdig/open/unwrap.h"
 #include "tfdig/profile/read/open.h"
 #include "tfdig/profile/view.h"
 #include "tfdig/rows/dataset_state.h"
@@ -24,6 +25,7 @@ struct File::State {
                       .is_message = !options.message_type.empty()};
     // A pipe is kept, so that more than one form can read it.
     if (input.type() == PathType::kPipe && !options.rows.reads_once) input.source();
+    archives = Unwrap(input, options.kind, options.on_note);
     format = Using([&] { return &DetectFormat(input, options.kind, hints); });
   }
 
@@ -41,6 +43,7 @@ struct File::State {
   std::recursive_mutex mutex;
   OpenOptions options;
   Input input;
+  std::vector<std::string> archives;  // from the outermost in
   const Format* format = nullptr;
 };
 
@@ -57,6 +60,7 @@ std::string_view File::kind() const { return state_->format->name; }
 
 std::vector<std::string> File::paths() const {
   State& file = *state_;
+  if (!file.archives.empty()) return {file.archives.front()};
   const std::string_view family = file.format->family;
   return file.Using([&]() -> std::vector<std::string> {
     if (family == "tensors") return tensors()->Files();

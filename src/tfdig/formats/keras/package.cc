@@ -107,6 +107,16 @@ void ReadShards(Input& input, const OnDamage& on_damage, Package& package) {
   }
 }
 
+// Keras goes by the name and the end of such a file, so other bytes before the zip must not hide
+// it.
+bool IsNamedAsArchive(Input& input) {
+  if (input.type() != PathType::kFile || !input.path().ends_with(".keras")) return false;
+  constexpr uint64_t kLongestEnd = 22 + UINT16_MAX;
+  const uint64_t size = input.source()->size();
+  const Bytes tail = input.source()->Read(size - std::min(size, kLongestEnd), kLongestEnd);
+  return tail.view.find("PK\5\6") != std::string_view::npos;
+}
+
 bool IsKerasArchive(Input& input) {
   const std::string_view head = input.head();
   if (!head.starts_with("PK\3\4") || head.size() < 30) return false;
@@ -136,7 +146,7 @@ Match Sniff(Input& input) {
     };
     return has(kWeightsName) && has(kConfigName) ? Match::kSpecific : Match::kNo;
   }
-  if (IsShardIndex(input.head())) return Match::kSpecific;
+  if (IsShardIndex(input.head()) || IsNamedAsArchive(input)) return Match::kSpecific;
   return input.head().starts_with(hdf5::kSignature) || IsKerasArchive(input) ? Match::kCertain
                                                                              : Match::kNo;
 }
@@ -146,7 +156,7 @@ Package Package::Of(Input& input, const OnDamage& on_damage) {
   if (input.is_folder()) {
     package.form = Form::kFolder;
     ReadFolder(input, package);
-  } else if (input.head().starts_with("PK")) {
+  } else if (input.head().starts_with("PK") || IsNamedAsArchive(input)) {
     package.form = Form::kArchive;
     ReadArchive(input.source(), package);
   } else if (Trim(input.head()).starts_with('{')) {

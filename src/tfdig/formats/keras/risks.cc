@@ -43,12 +43,34 @@ bool IsPartOfModels(std::string_view module, std::string_view class_name) {
          (steps.size() > 2 && steps[1] == "legacy" && HasWord("layers losses", steps[2]));
 }
 
+// Keras 2 registers its own optimizers as a user would.
+bool IsStockOptimizer(std::string_view name) {
+  const std::vector<std::string_view> parts = Split(name, '>');
+  return parts.size() == 2 && HasWord("Custom experimentalOptimizer", parts[0]) &&
+         HasWord("Adadelta Adafactor Adagrad Adam Adamax AdamW Ftrl Lion Nadam RMSprop SGD",
+                 parts[1]);
+}
+
+// Keras 2 saves these of its own as it does a user's function.
+bool IsStockFunction(std::string_view name) {
+  return HasWord(
+      "accuracy binary_accuracy binary_crossentropy binary_focal_crossentropy categorical_accuracy "
+      "categorical_crossentropy categorical_focal_crossentropy categorical_hinge cosine_similarity "
+      "hinge huber kl_divergence log_cosh mean_absolute_error mean_absolute_percentage_error "
+      "mean_squared_error mean_squared_logarithmic_error poisson sparse_categorical_accuracy "
+      "sparse_categorical_crossentropy sparse_top_k_categorical_accuracy squared_hinge "
+      "top_k_categorical_accuracy",
+      name);
+}
+
 void AddModuleRisk(Json object, const std::string& class_name, Risks& risks) {
   const std::string module = TextOf(LastMember(object, "module"));
   const std::string name =
       class_name == "function" ? TextOf(LastMember(object, "config")) : class_name;
-  const bool is_registered = LastMember(object, "registered_name").text() || Mentions(name, ">");
+  const bool is_registered = LastMember(object, "registered_name").text() ||
+                             (Mentions(name, ">") && !IsStockOptimizer(name));
   if (module.empty() ? is_registered : module == "builtins" && class_name == "function") {
+    if (class_name == "function" && IsStockFunction(name)) return;
     risks.custom.insert(fmt::format("'{}', which the loading program must supply", name));
   } else if (!module.empty() && !IsPartOfModels(module, class_name)) {
     risks.python.insert(

@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::string_view kNpyExtension = ".npy";
 
+// A lone array stands as a member without a name.
+StreamPtr OpenArray(const SourcePtr& file, const ZipMember& member, size_t chunk_size) {
+  const bool is_lone = member.name.empty() && member.size == file->size();
+  return is_lone ? StreamOf(file, 0, member.size, chunk_size)
+                 : OpenZipMember(file, member, chunk_size);
+}
+
 class NpyPiece final : public PieceReader {
  public:
   NpyPiece(SourcePtr zip, const ZipMember& member, const NpyHeader& header)
@@ -45,7 +52,7 @@ class NpyPiece final : public PieceReader {
  private:
   StreamReader& Reader() {
     if (!reader_) {
-      reader_.emplace(OpenZipMember(zip_, member_, kChunkSize));
+      reader_.emplace(OpenArray(zip_, member_, kChunkSize));
       ReadNpyHeader(*reader_);
       data_start_ = reader_->offset();
     }
@@ -106,7 +113,7 @@ class NpyPiece final : public PieceReader {
 };
 
 NpyHeader HeaderOfMember(const SourcePtr& zip, const ZipMember& member) {
-  StreamReader reader(OpenZipMember(zip, member, 4 * kKiB));
+  StreamReader reader(OpenArray(zip, member, 4 * kKiB));
   NpyHeader header = ReadNpyHeader(reader);
   CheckShape(*header.dtype, header.shape);
   const uint64_t size = CheckedAdd(
@@ -135,6 +142,29 @@ class Npz final : public PiecedStore {
 
   SourcePtr zip_;
   std::vector<Array> arrays_;
+};
+
+// Its one tensor is named as the file is.
+class Npy final : public PiecedStore {
+ public:
+  explicit Npy(SourcePtr file)
+      : PiecedStore(file->name()),
+        file_(std::move(file)),
+        whole_{.size = file_->size()},
+        header_(At(path(), "", [&] { return HeaderOfMember(file_, whole_); })) {
+    const std::string name = BaseName(path());
+    const std::string stem = name.substr(0, name.rfind(kNpyExtension));
+    tensors_.push_back({stem.empty() ? name : stem, header_.dtype, header_.shape});
+  }
+
+ private:
+  PieceReaderPtr OpenPiece(size_t /*tensor*/, size_t /*piece*/) const override {
+    return std::make_unique<NpyPiece>(file_, whole_, header_);
+  }
+
+  SourcePtr file_;
+  ZipMember whole_;
+  NpyHeader header_;
 };
 
 Paths WriteNpz(const TensorStore& store, const std::string& path, const WriteSettings& options) {
@@ -214,6 +244,14 @@ PieceReaderPtr Npz::OpenPiece(size_t tensor, size_t /*piece*/) const {
 
 TensorsPtr Open(Input& input, const OnDamage& on_damage) {
   return std::make_shared<Npz>(input.source(), on_damage);
+}
+
+Match SniffNpy(Input& input) {
+  return input.head().starts_with("\x93NUMPY") ? Match::kCertain : Match::kNo;
+}
+
+TensorsPtr OpenNpy(Input& input, const OnDamage& /*on_damage*/) {
+  return std::make_shared<Npy>(input.source());
 }
 
 const TensorWriter& Writer() {

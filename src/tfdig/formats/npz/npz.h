@@ -11,4 +11,8 @@ Match Sniff(Input& input);
 TensorsPtr Open(Input& input, const OnDamage& on_damage);
 const TensorWriter& Writer();
 
+// Of one array, in a .npy file of its own.
+Match SniffNpy(Input& input);
+TensorsPtr OpenNpy(Input& input, const OnDamage& on_damage);
+
 }  // namespace tfdig::npz
