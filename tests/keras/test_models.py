@@ -150,7 +150,7 @@ def test_bfloat16_and_assets_survive(tfdig, keras3, tmp_path):
         ("keras/model.keras", "o.weights.h5", ["--exclude", "bn/gamma"], "could not load"),
         ("keras/model.keras", "o.keras", ["--variable-names"], "would not find"),
         ("keras/model.h5", "o.h5", ["--cast", "bfloat16"], "bfloat16"),
-        ("checkpoint/mixed/weights.safetensors", "o.keras", [], "only from another"),
+        ("checkpoint/mixed/weights.safetensors", "o.keras", [], "cannot be written as keras"),
     ],
 )
 def test_what_keras_could_not_load_is_not_written(

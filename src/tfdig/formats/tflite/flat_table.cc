@@ -19,8 +19,8 @@ Bytes AlignedTo8(const Bytes& bytes) {
 
 }  // namespace
 
-FlatBuffer::FlatBuffer(Bytes bytes)
-    : bytes_(AlignedTo8(std::move(bytes).Sub(0, FLATBUFFERS_MAX_BUFFER_SIZE - 1))),
+FlatBuffer::FlatBuffer(const Bytes& bytes)
+    : bytes_(AlignedTo8(bytes.Sub(0, FLATBUFFERS_MAX_BUFFER_SIZE - 1))),
       verifier_(start(), bytes_.size(), /*max_depth=*/2, /*max_tables=*/UINT32_MAX) {}
 
 void FlatBuffer::Require(bool holds) const {

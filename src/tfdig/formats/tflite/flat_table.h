@@ -13,7 +13,7 @@ namespace tfdig::tflite {
 // Parts may be shared, so all that is visited is paid for from a budget that the size sets.
 class FlatBuffer {
  public:
-  explicit FlatBuffer(Bytes bytes);
+  explicit FlatBuffer(const Bytes& bytes);
 
   uint64_t OffsetOf(std::string_view part) const { return part.data() - bytes_.data(); }
 

@@ -1,5 +1,6 @@
 #include "tfdig/verbs/tensors/family.h"
 
+#include "tfdig/formats/keras/keras.h"
 #include "tfdig/verbs/keras/artifact.h"
 #include "tfdig/verbs/tensors/artifacts.h"
 #include "tfdig/verbs/tensors/average.h"
@@ -27,9 +28,15 @@ Target TensorTarget(const TensorWriter& writer) {
     for (const ArtifactPtr& source : sources) stores.push_back(source->tensors());
     return ConvertTensors(stores, writer, destination, context);
   };
+  // A Keras file needs the layers that only another one has.
+  const auto accepts = [&writer](Artifact& source) {
+    const TensorStore* store = source.tensors();
+    return store != nullptr &&
+           (&writer != &keras::Writer() || FindSource<keras::Model>(*store) != nullptr);
+  };
   return {.name = writer.name,
           .extensions = writer.extensions,
-          .accepts = [](Artifact& source) { return source.tensors() != nullptr; },
+          .accepts = accepts,
           .write = write,
           .flags = EditFlags(writer),
           .merges = true};
