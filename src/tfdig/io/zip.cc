@@ -9,6 +9,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/codec.h"
+#include "tfdig/io/window.h"
 
 namespace tfdig {
 namespace {
@@ -52,7 +53,7 @@ ZipMember TakeMember(std::string_view& directory) {
   TakeFront(directory, u16(32));
   if ((u16(8) & 1) != 0 || (u16(10) != 0 && !member.deflated)) {
     throw Unsupported({.place = member.name,
-                       .cause = "it is encrypted, or compressed in a way that NumPy never uses"});
+                       .cause = "it is encrypted, or compressed with another method than deflate"});
   }
   return member;
 }
@@ -95,6 +96,21 @@ class CheckedMember final : public Stream {
   uint32_t crc_ = 0;
 };
 
+uint64_t ContentStart(const SourcePtr& zip, const ZipMember& member) {
+  const Bytes local = zip->ReadExactly(member.header_offset, kLocalSize + member.name.size());
+  if (!local.view.starts_with(kLocalMark) || !local.view.ends_with(member.name) ||
+      Load<uint16_t>(local.data() + 26) != member.name.size()) {
+    throw BadZip("its header does not match the zip directory");
+  }
+  const uint64_t start = member.header_offset + local.size() + Load<uint16_t>(local.data() + 28);
+  // Deflate shrinks 1,032 times at best.
+  const bool possible = member.deflated ? member.size / 1032 <= member.stored_size
+                                        : member.size == member.stored_size;
+  if (!possible || !Within(start, member.stored_size, zip->size()))
+    throw BadZip("its size does not fit the file");
+  return start;
+}
+
 template <typename... Numbers>
 void AppendAll(std::string& out, Numbers... numbers) {
   (AppendFixed(out, numbers), ...);
@@ -119,14 +135,20 @@ std::vector<ZipMember> ReadZipDirectory(const Source& zip) {
   uint64_t count = Load<uint16_t>(tail.data() + end + 10);
   uint64_t size = Load<uint32_t>(tail.data() + end + 12);
   uint64_t offset = Load<uint32_t>(tail.data() + end + 16);
+  uint64_t directory_end = zip.size() - tail_size + end;
   if (end >= kLocator64Size && tail.view.substr(end - kLocator64Size).starts_with(kLocator64Mark)) {
     const Bytes end64 =
         zip.ReadExactly(Load<uint64_t>(tail.data() + end - kLocator64Size + 8), kEnd64Size);
     if (!end64.view.starts_with(kEnd64Mark)) throw BadZip("the zip directory is malformed");
+    directory_end -= kLocator64Size + kEnd64Size;
+    if (Load<uint64_t>(tail.data() + end - kLocator64Size + 8) != directory_end)
+      throw BadZip("the zip directory is malformed");
     count = Load<uint64_t>(end64.data() + 32);
     size = Load<uint64_t>(end64.data() + 40);
     offset = Load<uint64_t>(end64.data() + 48);
   }
+  // Python would shift every offset by the gap, and so read other members than these.
+  if (offset + size != directory_end) throw BadZip("the zip directory is not where its end says");
   Bytes directory = zip.ReadExactly(offset, size);
   std::vector<ZipMember> members;
   while (!directory.empty()) members.push_back(TakeMember(directory.view));
@@ -137,20 +159,14 @@ std::vector<ZipMember> ReadZipDirectory(const Source& zip) {
 }
 
 StreamPtr OpenZipMember(const SourcePtr& zip, const ZipMember& member, size_t chunk_size) {
-  const Bytes local = zip->ReadExactly(member.header_offset, kLocalSize + member.name.size());
-  if (!local.view.starts_with(kLocalMark) || !local.view.ends_with(member.name) ||
-      Load<uint16_t>(local.data() + 26) != member.name.size()) {
-    throw BadZip("its header does not match the zip directory");
-  }
-  const uint64_t start = member.header_offset + local.size() + Load<uint16_t>(local.data() + 28);
-  // Deflate shrinks 1,032 times at best.
-  const bool possible = member.deflated ? member.size / 1032 <= member.stored_size
-                                        : member.size == member.stored_size;
-  if (!possible || !Within(start, member.stored_size, zip->size()))
-    throw BadZip("its size does not fit the file");
+  const uint64_t start = ContentStart(zip, member);
   StreamPtr stored = StreamOf(zip, start, member.stored_size, chunk_size);
   if (!member.deflated) return std::make_unique<CheckedMember>(std::move(stored), member.crc);
   return Inflate(std::make_unique<AsGzip>(std::move(stored), member), DeflateWrapper::kGzip);
+}
+
+SourcePtr StoredZipMember(const SourcePtr& zip, const ZipMember& member) {
+  return WindowOf(zip, ContentStart(zip, member), member.size, zip->name());
 }
 
 std::string ZipLocalHeader(const ZipMember& member) {

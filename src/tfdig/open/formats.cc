@@ -6,10 +6,12 @@
 #include "tfdig/formats/checkpoint/checkpoint.h"
 #include "tfdig/formats/checkpoint/writer.h"
 #include "tfdig/formats/jsonl/jsonl.h"
+#include "tfdig/formats/keras/keras.h"
 #include "tfdig/formats/npz/npz.h"
 #include "tfdig/formats/parquet/parquet.h"
 #include "tfdig/formats/safetensors/safetensors.h"
 #include "tfdig/formats/snapshot/snapshot.h"
+#include "tfdig/formats/tflite/tflite.h"
 #include "tfdig/formats/tfrecord/tfrecord.h"
 #include "tfdig/graph/open.h"
 #include "tfdig/memory/open.h"
@@ -30,6 +32,26 @@ TensorsPtr Optionless(Input& input, const OpenOptions& /*options*/, const OnDama
   return kOpen(input, on_damage);
 }
 
+TensorsPtr OpenKeras(Input& input, const OpenOptions& options, const OnDamage& on_damage) {
+  return keras::Open(input, options.on_note, on_damage);
+}
+
+void CheckKeras(Input& input, const OpenOptions& /*options*/, const OnDamage& on_damage) {
+  const auto model = keras::Open(input, IgnoreNote, on_damage);
+  model->CheckWhole(on_damage);
+  CheckTensors(*model, on_damage);
+}
+
+TensorsPtr OpenLite(Input& input, const OpenOptions& /*options*/, const OnDamage& /*on_damage*/) {
+  return tflite::ConstantsOf(tflite::ReadModel(input.source()), false);
+}
+
+void CheckLite(Input& input, const OpenOptions& /*options*/, const OnDamage& on_damage) {
+  const tflite::ModelPtr model = tflite::ReadModel(input.source());
+  CheckTensors(*ConstantsOf(model, false), on_damage);
+  CheckStructure(*model, on_damage);
+}
+
 std::vector<Format> TensorFormats() {
   return {{.name = "checkpoint",
            .family = "tensors",
@@ -42,6 +64,17 @@ std::vector<Format> TensorFormats() {
            .sniff = Unhinted<safetensors::Sniff>,
            .open_tensors = Optionless<safetensors::Open>,
            .tensor_writer = &safetensors::Writer(),
+           .lacks_checksums = true},
+          {.name = "keras",
+           .family = "tensors",
+           .sniff = Unhinted<keras::Sniff>,
+           .open_tensors = OpenKeras,
+           .verify = CheckKeras,
+           .tensor_writer = &keras::Writer()},
+          {.name = "npy",
+           .family = "tensors",
+           .sniff = Unhinted<npz::SniffNpy>,
+           .open_tensors = Optionless<npz::OpenNpy>,
            .lacks_checksums = true},
           {.name = "npz",
            .family = "tensors",
@@ -111,6 +144,11 @@ std::vector<Format> MessageFormats() {
        .sniff = Unhinted<graph::SniffSavedModel>,
        .open_tensors = OpenModelTensors<graph::Format::kSavedModel>,
        .verify = CheckModel<graph::Format::kSavedModel>},
+      {.name = "tflite",
+       .family = "graph",
+       .sniff = Unhinted<tflite::Sniff>,
+       .open_tensors = OpenLite,
+       .verify = CheckLite},
       {.name = "transfer",
        .family = "graph",
        .sniff = Unhinted<graph::SniffTransfer>,
