@@ -4,6 +4,7 @@
 // tfdig::Error.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -19,7 +20,7 @@ enum class Format { kStepStats, kRunMetadata, kXSpace };
 
 // Which profile to read, where a path holds several.
 struct Choice {
-  std::optional<size_t> step;       // of a series, from 0; otherwise all
+  std::optional<size_t> step;       // of a series, from 0, or by a marker's number; otherwise all
   std::optional<std::string> tag;   // stored in an event file, or in a folder of them
   std::optional<std::string> run;   // of a log folder; otherwise the profiler's latest
   std::optional<std::string> host;  // of a profiler's run; otherwise all
@@ -45,11 +46,13 @@ struct Event {
   int64_t duration_ps = 0;
   int64_t self_ps = 0;  // less the events nested in it
   bool on_accelerator = false;
+  std::string_view path;      // in the program's source, such as "jit(f)/mlp/dot_general"; or empty
+  std::string_view category;  // such as "loop fusion"; or empty
 };
 
 struct Summary {
   Format format = Format::kStepStats;
-  size_t steps = 0;
+  size_t steps = 0;    // an XSpace that marks none is one
   size_t records = 0;  // in the file, whether they count as events or not
   size_t events = 0;
   size_t devices = 0;
@@ -57,7 +60,8 @@ struct Summary {
   int64_t busy_ps = 0;  // while any event ran
 };
 
-enum class Key { kOp, kNode, kScope, kDevice };
+// kHost groups what the host did besides operations: annotations, eager ops and Python frames.
+enum class Key { kOp, kNode, kScope, kDevice, kCategory, kHost };
 
 struct Grouping {
   Key key = Key::kOp;
@@ -66,7 +70,7 @@ struct Grouping {
 
 struct Group {
   std::string name;
-  std::string op;  // of its first event
+  std::string op;  // of its first event; for Key::kHost, its kind
   size_t count = 0;
   int64_t total_ps = 0;
   int64_t self_ps = 0;
@@ -75,6 +79,41 @@ struct Group {
   int64_t wall_ps = 0;         // as in Summary
   int64_t busy_ps = 0;
   int64_t output_bytes = 0;
+  size_t accelerator_count = 0;  // part of count
+  size_t count_in_steps = 0;     // likewise; the rest ran outside the marked steps
+  std::string program;           // for Key::kNode, which keeps XLA's programs apart
+};
+
+// What an instant of a step is spent on. Where several are active, the first counts.
+enum class Activity : uint8_t {
+  kDeviceCompute,
+  kDeviceToHost,
+  kDeviceToDevice,
+  kInputWait,
+  kCollective,
+  kLaunch,
+  kHostToDevice,
+  kHostCompute,
+  kOther,
+};
+constexpr size_t kActivities = static_cast<size_t>(Activity::kOther) + 1;
+
+struct StepTime {
+  int64_t number = 0;
+  std::string name;  // of its marker, such as "train"
+  int64_t start_ps = 0;
+  int64_t duration_ps = 0;
+  int64_t host_ps = 0;  // of the host's marker, which a device's work may outlast
+  std::array<int64_t, kActivities> activity_ps{};  // they add up to the duration
+
+  int64_t Of(Activity activity) const { return activity_ps[static_cast<size_t>(activity)]; }
+  int64_t input_ps() const { return Of(Activity::kInputWait) + Of(Activity::kHostToDevice); }
+};
+
+struct HostWork {
+  std::string name;
+  std::string_view kind;  // "input", "compile", "eager op", "op", "python" or "event"
+  int64_t overlap_ps = 0;
 };
 
 // A device stood idle from the end of `after` to the start of `before`.
@@ -83,6 +122,8 @@ struct Gap {
   Event before;
   int64_t start_ps = 0;
   int64_t duration_ps = 0;
+  std::optional<int64_t> marked_step;  // that its middle lies in
+  std::vector<HostWork> host;          // the host's longest events in it
 };
 
 struct LiveTensor {
@@ -98,6 +139,7 @@ struct Peak {
   size_t step = 0;
   int64_t at_ps = 0;
   std::vector<LiveTensor> live;  // largest first, without those older than the profile
+  int64_t reserved_bytes = 0;    // part of size_bytes, set aside for programs
 };
 
 class View;
@@ -123,6 +165,9 @@ class Timeline {
   std::vector<Event> CriticalPath() const;
   // The `most` longest, on the accelerators if there are any, else on every device.
   std::vector<Gap> IdleGaps(size_t most) const;
+  // The steps of a series, or those that an XSpace marks. A marked step is whole: of a filter, only
+  // the window applies, to choose among them.
+  std::vector<StepTime> Steps() const;
   // By allocator. Of a filter, only the window applies.
   std::vector<Peak> Peaks() const;
 
@@ -140,10 +185,18 @@ struct Change {
   size_t b_count = 0;
   int64_t a_ps = 0;
   int64_t b_ps = 0;
+  size_t a_steps = 1;  // what the counts and times are divided by, to compare them
+  size_t b_steps = 1;
+
+  double a_step_ps() const { return static_cast<double>(a_ps) / static_cast<double>(a_steps); }
+  double b_step_ps() const { return static_cast<double>(b_ps) / static_cast<double>(b_steps); }
 };
 
+// The name of the Change for the time of the steps themselves.
+constexpr std::string_view kWholeStep = "(step)";
+
 // The groups whose count differs, or whose self time moves by more than `threshold_percent` of a's.
-// Largest move first, then by name.
+// Largest move first, then by name. If both have steps, the comparison is per step.
 std::vector<Change> Compare(const Timeline& a, const Timeline& b, const Grouping& grouping = {},
                             double threshold_percent = 0);
 

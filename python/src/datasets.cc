@@ -6,9 +6,11 @@
 #include "arrow.h"
 #include "calls.h"
 #include "elements.h"
+#include "tfdig/profile/events/scalar_rows.h"
 #include "tfdig/rows/access.h"
 #include "tfdig/rows/dataset_state.h"
 #include "tfdig/rows/frames.h"
+#include "tfdig/verbs/profile/events_artifact.h"
 #include "tfdig/verbs/rows/artifact.h"
 
 namespace tfdig::python {
@@ -222,9 +224,16 @@ class Rows {
   std::unique_ptr<ElementMaker> maker_;
 };
 
+ArrowBatches ScalarBatches(const OpenedPtr& opened) {
+  const auto& events = dynamic_cast<profile::EventsArtifact&>(*opened->artifact);
+  const RowSourcePtr rows = profile::ScalarRows(events.log(), events.selection());
+  return {opened, Briefly([&] { return std::make_unique<dataset::Batcher>(rows); })};
+}
+
 }  // namespace
 
 void BindDatasets(nb::module_& module) {
+  module.def("scalars", &ScalarBatches);
   nb::class_<Cursor>(module, "Cursor")
       .def("__iter__", [](nb::object self) { return self; })
       .def("__next__", &Cursor::Next);

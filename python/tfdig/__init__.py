@@ -20,6 +20,7 @@ from ._errors import (
     UnsupportedError,
     UsageError,
 )
+from ._events import Events
 from ._file import File
 from ._load import core as _loaded
 from ._open import open, set_limits
@@ -52,6 +53,7 @@ __all__ = [
     "DamagedError",
     "Dataset",
     "Error",
+    "Events",
     "File",
     "LazyTensor",
     "NotFoundError",

@@ -9,6 +9,7 @@ from typing import Any, Literal, overload
 from ._checkpoint import Checkpoint
 from ._dataset import Dataset
 from ._errors import UsageError
+from ._events import Events
 from ._file import Address, File
 from ._files import Files, Source
 from ._flags import Flag, flags_of_kinds, to_pairs
@@ -41,6 +42,10 @@ def open(
 ) -> Dataset: ...
 @overload
 def open(
+    source: Source, kind: Literal["events"], *, storage_options: Options = None, **flags: Any
+) -> Events: ...
+@overload
+def open(
     source: Source,
     kind: str | None = None,
     *,
@@ -56,11 +61,11 @@ def open(
     storage_options: Options = None,
     **flags: Any,
 ) -> Any:
-    """Opens a path, an fsspec URL or a binary file as a Checkpoint, a Dataset or a File.
+    """Opens a path, an fsspec URL or a binary file as a Checkpoint, a Dataset, Events or a File.
 
     The kind is found from the content, unless `kind` names it. With on_damage="skip", a dataset
     goes on past bad records. `flags` are those of the command that say how to read, such as
-    select, exclude, record_type, split, dtypes and cycle_length.
+    select, exclude, record_type, split, dtypes, cycle_length, run and restarts.
     """
     if on_damage not in ("raise", "skip"):
         raise UsageError(f"on_damage takes 'raise' or 'skip', not {on_damage!r}")
@@ -83,6 +88,8 @@ def open(
         raise UsageError(f"{names} does not apply to the kind {found}", address.path)
     if opened.family() == "rows":
         return Dataset(address, opened, on_damage == "skip")
+    if found == "events":
+        return Events(address, opened)
     return (Checkpoint if opened.family() == "tensors" else File)(address, opened)
 
 

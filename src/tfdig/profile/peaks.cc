@@ -112,6 +112,11 @@ Peak DescribePeak(const Step& step, std::string_view allocator, Allocations chan
   if (changes.empty()) return peak;
   peak.size_bytes = changes.back().level;
   peak.at_ps = changes.back().time;
+  if (step.format == Format::kXSpace) {
+    const auto& plane = step.tracks[changes.back().track].plane;
+    const int64_t reserved = StatInteger(StatsOf(changes.back().record, *plane)["bytes_reserved"]);
+    peak.reserved_bytes = std::clamp<int64_t>(reserved, 0, peak.size_bytes);
+  }
   peak.live = step.format == Format::kXSpace ? LiveInXSpace(step, changes)
                                              : LiveInStepStats(step, allocator, changes);
   std::sort(peak.live.begin(), peak.live.end(), [](const LiveTensor& a, const LiveTensor& b) {

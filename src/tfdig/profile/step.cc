@@ -70,10 +70,15 @@ Event Step::EventOf(const Run& run) const {
           .start_ps = run.start,
           .duration_ps = run.duration,
           .self_ps = run.self,
-          .on_accelerator = tracks[run.track].accelerator};
+          .on_accelerator = tracks[run.track].accelerator,
+          .path = provenances[run.provenance].path,
+          .category = provenances[run.provenance].category};
 }
 
-void StepBuilder::Reserve(size_t events) {
+void StepBuilder::Reserve(size_t events, size_t others) {
+  if (step_.records > 0) return;
+  ReserveLarge(step_.others, others);
+  ReserveLarge(other_starts_, others);
   ReserveLarge(step_.runs, events);
   ReserveLarge(run_starts_, events);
 }

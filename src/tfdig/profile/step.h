@@ -40,7 +40,27 @@ struct Track {
   bool accelerator = false;
   bool nests = false;
   std::shared_ptr<const PlaneNames> plane;  // null for a StepStats
+  uint32_t host = 0;                        // which of the files of a profiler's run
 };
+
+// Where an XLA operation comes from. Any name may be empty.
+struct Provenance {
+  std::string_view program;  // "jit_f(17)"
+  std::string_view path;
+  std::string_view category;
+};
+
+// A step that an XSpace marks.
+struct MarkedStep {
+  int64_t number = 0;
+  std::string_view name;
+  int64_t start = 0;
+  int64_t end = 0;
+  int64_t host_start = 0;  // equal to host_end if only a device marks it
+  int64_t host_end = 0;
+};
+
+enum class Marker : uint8_t { kNo, kNumbered, kRoot, kOnDevice };
 
 // A NodeExecStats or an XEvent.
 struct Run {
@@ -53,9 +73,14 @@ struct Run {
   NameId node = kNone;
   NameId op = kNone;
   uint32_t track = 0;
-  uint32_t position = 0;  // among the step's records
+  uint32_t position = 0;         // among the step's records
+  uint32_t provenance = 0;       // in the step's list
+  uint32_t correlation = 0;      // which a kernel shares with its launch; 0 for none
+  uint32_t marked_step = kNone;  // in the step's list
   bool counted = false;
   bool from_executor = false;
+  Activity activity = Activity::kOther;  // only in an XSpace
+  Marker marker = Marker::kNo;
 
   int64_t end() const { return start + duration; }
 };
@@ -69,6 +94,7 @@ struct Allocation {
   uint32_t track = 0;
 };
 
+// A message of a series, or a whole XSpace with the steps that it marks.
 struct Step {
   size_t number = 0;
   Format format = Format::kStepStats;
@@ -78,6 +104,8 @@ struct Step {
   std::vector<Run> others;  // the records that do not count, by start
   std::map<std::string, std::vector<Allocation>, std::less<>> allocators;  // each by time
   std::vector<std::string_view> graphs;                                    // serialized GraphDefs
+  std::vector<Provenance> provenances = {{}};
+  std::vector<MarkedStep> marked;  // by start
   size_t records = 0;
   size_t unplaced = 0;  // records that are not even in `others`, for want of a usable time
   int64_t first = 0;    // the extent of runs and others
@@ -95,7 +123,8 @@ class StepBuilder {
   explicit StepBuilder(Format format) { step_.format = format; }
 
   Step& step() { return step_; }
-  void Reserve(size_t events);
+  // Only the first call counts.
+  void Reserve(size_t events, size_t others = 0);
   void Add(Run run, WidePicos start, WidePicos duration, bool counted);
   void AddUnplaced();
   // In a StepStats, Finish works out the level.

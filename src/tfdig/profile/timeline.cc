@@ -6,6 +6,7 @@
 #include "tfdig/profile.h"
 #include "tfdig/profile/dataflow.h"
 #include "tfdig/profile/large_vector.h"
+#include "tfdig/profile/steps/host.h"
 #include "tfdig/profile/view.h"
 
 namespace tfdig::profile {
@@ -38,6 +39,21 @@ std::string_view ScopeOf(std::string_view node, size_t depth) {
   return end == 0 ? "(none)" : node.substr(0, end);
 }
 
+// As in "jit(f)/transpose(jvp(a/b))/dot", a slash within parentheses divides nothing. A path of
+// one part names only its function.
+std::string_view ScopeOfPath(std::string_view path, size_t depth) {
+  size_t end = path.size();
+  size_t open = 0;
+  for (size_t i = 1; i < path.size() && depth > 0; ++i) {
+    if (path[i] == '(') ++open;
+    if (path[i] == ')' && open > 0) --open;
+    if (path[i] != '/' || open > 0) continue;
+    end = i;
+    --depth;
+  }
+  return path.substr(0, end);
+}
+
 // Numbers the groups across steps, each of which has names of its own.
 class GroupIndex {
  public:
@@ -46,14 +62,19 @@ class GroupIndex {
   const Names& names() const { return names_; }
 
   NameId Of(const Step& step, const Run& run) {
-    if (step_ != &step) group_of_.assign(step.names.size(), kNone);
+    if (step_ != &step) group_of_.assign(step.names.size() + step.provenances.size(), kNone);
     step_ = &step;
-    NameId id = run.node;
+    // A provenance belongs to one node.
+    size_t id = run.provenance != 0 ? step.names.size() + run.provenance : run.node;
     if (grouping_.key == Key::kOp) id = run.op;
     if (grouping_.key == Key::kDevice) id = step.tracks[run.track].device;
-    if (group_of_[id] == kNone)
-      group_of_[id] = names_.Add(GroupNameOf(step.EventOf(run), grouping_));
-    return group_of_[id];
+    if (group_of_[id] != kNone) return group_of_[id];
+    const std::string_view name = GroupNameOf(step.EventOf(run), grouping_);
+    const std::string_view program = step.provenances[run.provenance].program;
+    const bool by_program = grouping_.key == Key::kNode && !program.empty();
+    return group_of_[id] = by_program
+                               ? names_.AddCopy(std::string(program).append(1, '\0').append(name))
+                               : names_.Add(name);
   }
 
  private:
@@ -80,7 +101,11 @@ std::vector<Group> SortedBySelfTime(std::vector<Group> groups) {
 }  // namespace
 
 std::string_view GroupNameOf(const Event& event, const Grouping& grouping) {
-  if (grouping.key == Key::kScope) return ScopeOf(event.node, grouping.scope_depth);
+  if (grouping.key == Key::kScope) {
+    return event.path.empty() ? ScopeOf(event.node, grouping.scope_depth)
+                              : ScopeOfPath(event.path, grouping.scope_depth);
+  }
+  if (grouping.key == Key::kCategory) return event.category.empty() ? "(none)" : event.category;
   if (grouping.key == Key::kDevice) return event.device;
   return grouping.key == Key::kOp ? event.op : event.node;
 }
@@ -89,7 +114,12 @@ Timeline Timeline::Filtered(const Filter& filter) const { return view_->Filtered
 
 Summary Timeline::Summarize() const {
   Summary summary{.format = view_->recording().format, .steps = view_->steps().size()};
-  for (const Step& step : view_->steps()) summary.records += step.records;
+  for (const Step& step : view_->steps()) {
+    summary.records += step.records;
+    if (step.marked.empty()) continue;
+    summary.steps = std::ranges::count_if(
+        step.marked, [&](const MarkedStep& marked) { return view_->Keeps(marked); });
+  }
   Coverage coverage;
   GroupIndex devices({Key::kDevice});
   view_->ForEachEvent([&](const Step& step, const Run& run) {
@@ -112,6 +142,7 @@ std::vector<Event> Timeline::Events() const {
 }
 
 std::vector<Group> Timeline::Groups(const Grouping& grouping) const {
+  if (grouping.key == Key::kHost) return SortedBySelfTime(HostGroups(*view_));
   GroupIndex index(grouping);
   std::vector<Group> groups;
   std::vector<Coverage> coverages;
@@ -119,7 +150,10 @@ std::vector<Group> Timeline::Groups(const Grouping& grouping) const {
   view_->ForEachEvent([&](const Step& step, const Run& run) {
     const NameId id = index.Of(step, run);
     if (id == groups.size()) {
-      groups.push_back({std::string(index.names()[id]), std::string(step.names[run.op])});
+      groups.push_back(
+          {std::string(GroupNameOf(step.EventOf(run), grouping)), std::string(step.names[run.op])});
+      if (grouping.key == Key::kNode)
+        groups.back().program = step.provenances[run.provenance].program;
       coverages.emplace_back();
     }
     Group& group = groups[id];
@@ -127,7 +161,11 @@ std::vector<Group> Timeline::Groups(const Grouping& grouping) const {
     group.total_ps += run.duration;
     group.self_ps += run.self;
     group.max_ps = std::max(group.max_ps, run.duration);
-    if (step.tracks[run.track].accelerator) group.accelerator_ps += run.self;
+    if (step.tracks[run.track].accelerator) {
+      group.accelerator_ps += run.self;
+      ++group.accelerator_count;
+    }
+    group.count_in_steps += step.format != Format::kXSpace || run.marked_step != kNone;
     group.output_bytes = SaturatingAdd(group.output_bytes, run.output_bytes);
     coverages[id].Add(step, run);
     group.wall_ps = coverages[id].wall;
@@ -178,34 +216,8 @@ std::vector<Gap> Timeline::IdleGaps(size_t most) const {
   std::vector<Gap> gaps;
   gaps.reserve(longest.size());
   for (const auto& entry : longest) gaps.push_back(entry.second);
+  ExplainGaps(*view_, gaps);
   return gaps;
-}
-
-std::vector<Change> Compare(const Timeline& a, const Timeline& b, const Grouping& grouping,
-                            double threshold_percent) {
-  const std::vector<Group> before = a.Groups(grouping);
-  const std::vector<Group> after = b.Groups(grouping);
-  Names names;
-  std::vector<Change> changes;
-  for (const Group& group : before) {
-    names.Add(group.name);
-    changes.push_back({.name = group.name, .a_count = group.count, .a_ps = group.self_ps});
-  }
-  for (const Group& group : after) {
-    const NameId id = names.Add(group.name);
-    if (id == changes.size()) changes.push_back({.name = group.name});
-    changes[id].b_count = group.count;
-    changes[id].b_ps = group.self_ps;
-  }
-  const auto move = [](const Change& change) { return std::abs(change.b_ps - change.a_ps); };
-  std::erase_if(changes, [&](const Change& change) {
-    return change.a_count == change.b_count &&
-           100.0L * move(change) <= static_cast<long double>(threshold_percent) * change.a_ps;
-  });
-  std::sort(changes.begin(), changes.end(), [&](const Change& x, const Change& y) {
-    return move(x) != move(y) ? move(x) > move(y) : x.name < y.name;
-  });
-  return changes;
 }
 
 }  // namespace tfdig::profile

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "tfdig/base/strings.h"
 #include "tfdig/selection.h"
 
 namespace tfdig::profile {
@@ -48,7 +50,43 @@ Timeline View::Read(Recording recording) {
   std::vector<Step> steps = ReadSteps(recording);
   auto view = std::make_shared<View>();
   view->content_ = std::make_shared<Content>(Content{std::move(recording), std::move(steps)});
+  if (const auto number = view->recording().marked_step) view->KeepMarkedStep(*number);
   return Timeline(std::move(view));
+}
+
+bool View::Keeps(const MarkedStep& marked) const {
+  const std::optional<size_t>& number = recording().marked_step;
+  return (!number || std::cmp_equal(*number, marked.number)) && marked.end > window_start_ &&
+         marked.start < window_end_;
+}
+
+void View::KeepMarkedStep(size_t number) {
+  const Step& step = steps().front();
+  if (step.marked.empty() && number == 0) return;
+  std::vector<std::string> numbers;
+  int64_t start = INT64_MAX;
+  int64_t end = INT64_MIN;
+  for (const MarkedStep& marked : step.marked) {
+    numbers.push_back(std::to_string(marked.number));
+    if (!Keeps(marked)) continue;
+    start = std::min(start, marked.start);
+    end = std::max(end, marked.end);
+  }
+  if (start > end) {
+    throw NotFound({.file = recording().name,
+                    .cause = fmt::format("there is no step '{}'", number),
+                    .way_out = numbers.empty() ? "it marks no steps, and so is all step 0"
+                                               : "its steps are " + JoinSome(numbers)});
+  }
+  window_start_ = start;
+  window_end_ = end;
+  dropped_ = {std::vector<bool>(step.records, true)};
+  for (const std::vector<Run>* runs : {&step.runs, &step.others}) {
+    for (const Run& run : *runs) {
+      if (run.marked_step != kNone)
+        dropped_[0][run.position] = !Keeps(step.marked[run.marked_step]);
+    }
+  }
 }
 
 Timeline View::Filtered(const Filter& filter) const {
@@ -58,6 +96,7 @@ Timeline View::Filtered(const Filter& filter) const {
   auto view = std::make_shared<View>(*this);
   view->window_start_ = std::max(window_start_, filter.start_ps);
   view->window_end_ = std::min(window_end_, filter.end_ps);
+  view->keeps_whole_step_ &= Selection(filter.select, filter.exclude).Keeps(kWholeStep);
   view->dropped_.resize(steps().size());
   for (size_t i = 0; i < steps().size(); ++i) {
     const Step& step = steps()[i];

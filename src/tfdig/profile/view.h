@@ -25,6 +25,11 @@ class View {
   int64_t window_start() const { return window_start_; }
   int64_t window_end() const { return window_end_; }
 
+  // Whether a marked step is the chosen one, if any is, and overlaps the window.
+  bool Keeps(const MarkedStep& marked) const;
+  // Whether --select and --exclude keep kWholeStep.
+  bool keeps_whole_step() const { return keeps_whole_step_; }
+
   // `step` is one of steps().
   bool Keeps(const Step& step, const Run& run) const { return KeepsRecord(step, run.position); }
   // Calls visit(step, run) for each kept event, in event order.
@@ -45,6 +50,7 @@ class View {
     std::vector<Step> steps;
   };
 
+  void KeepMarkedStep(size_t number);
   bool KeepsRecord(const Step& step, size_t position) const {
     return dropped_.empty() || !dropped_[&step - steps().data()][position];
   }
@@ -53,6 +59,7 @@ class View {
   std::vector<std::vector<bool>> dropped_;  // by step and position; empty without a filter
   int64_t window_start_ = INT64_MIN;
   int64_t window_end_ = INT64_MAX;
+  bool keeps_whole_step_ = true;
 };
 
 }  // namespace tfdig::profile

@@ -7,6 +7,7 @@
 #include "tfdig/report/timeline_figure.h"
 #include "tfdig/verbs/profile/flags.h"
 #include "tfdig/verbs/profile/present.h"
+#include "tfdig/verbs/profile/present_steps.h"
 #include "tfdig/verbs/profile/profile_artifact.h"
 #include "tfdig/verbs/terminal.h"
 
@@ -31,6 +32,7 @@ void MergeTail(std::vector<Group>& groups, size_t most) {
     rest.total_ps += group.total_ps;
     rest.self_ps += group.self_ps;
     rest.accelerator_ps += group.accelerator_ps;
+    rest.accelerator_count += group.accelerator_count;
     rest.max_ps = std::max(rest.max_ps, group.max_ps);
     rest.output_bytes = profile::SaturatingAdd(rest.output_bytes, group.output_bytes);
   }
@@ -53,20 +55,57 @@ void AddGroups(const profile::Timeline& timeline, Key key, std::string title, Se
   section.AddTable(std::move(table));
 }
 
-// Two bars, of the members "a_us" and "b_us".
+// A bar for each step, divided among its activities.
+void AddStepBars(const profile::Timeline& timeline, Section& section) {
+  const std::vector<profile::StepTime> steps = timeline.Steps();
+  if (steps.size() < (timeline.Summarize().format == profile::Format::kXSpace ? 1U : 2U)) return;
+  // By Activity. Copies to the host and between devices share a colour.
+  static constexpr size_t kColourOf[profile::kActivities] = {0, 6, 6, 1, 3, 4, 5, 2, kColours};
+  const double longest =
+      profile::Micros(std::ranges::max(steps, {}, &profile::StepTime::duration_ps).duration_ps);
+  const auto draw = [longest](const Value& row) {
+    Html bar("<svg width='260' height='12' role='img' aria-label='breakdown'>");
+    double left = 0;
+    for (size_t i = 0; i < profile::kActivities; ++i) {
+      const double micros = row[profile::kActivityNames[i].key].number().value_or(0);
+      if (micros == 0) continue;
+      bar.Add(
+          "<rect class='{}' fill='var(--c)' x='{}%' width='{}%' height='12'><title>{} "
+          "{}</title></rect>",
+          ColourClass(kColourOf[i]), Percent(left, longest), Percent(micros, longest),
+          profile::kActivityNames[i].heading, HumanMicros(micros));
+      left += micros;
+    }
+    return bar.Add("</svg>");
+  };
+  Table table = profile::StepTable(steps);
+  table.title = "Steps";
+  std::vector<LegendEntry> legend;
+  for (size_t i = 0; i < profile::kActivities; ++i) {
+    const auto& [key, heading] = profile::kActivityNames[i];
+    if (std::ranges::count(table.columns, key, &Column::key) == 0) continue;
+    legend.push_back({ColourClass(kColourOf[i]), std::string(heading)});
+  }
+  table.columns.insert(table.columns.begin() + 1, {"breakdown"});
+  for (Value& row : table.rows) row.Set("breakdown", row["duration_us"]);
+  section.AddTable(std::move(table), {{"breakdown", draw}});
+  section.AddBare(LegendHtml(legend));
+}
+
+// Two bars, of the members "a_step_us" and "b_step_us".
 CellDrawers PairedBars(Table& table) {
   double longest = 0;
   for (Value& row : table.rows) {
-    const double a = row["a_us"].number().value_or(0);
-    const double b = row["b_us"].number().value_or(0);
+    const double a = row["a_step_us"].number().value_or(0);
+    const double b = row["b_step_us"].number().value_or(0);
     longest = std::max({longest, a, b});
     row.Set("pair", b - a);
   }
   table.columns.push_back({"pair", Unit::kPlain, "A above B"});
   const auto draw = [longest](const Value& row) {
     return Html("<span class='pair'>{}{}</span>",
-                Meter(Share(row["a_us"].number().value_or(0), longest), "c7"),
-                Meter(Share(row["b_us"].number().value_or(0), longest),
+                Meter(Share(row["a_step_us"].number().value_or(0), longest), "c7"),
+                Meter(Share(row["b_step_us"].number().value_or(0), longest),
                       row["pair"].number() > 0 ? "c1" : "c0"));
   };
   return {{"pair", draw}};
@@ -129,14 +168,19 @@ OpColours ChooseOpColours(const std::vector<Artifact*>& artifacts) {
 void DrawProfile(Artifact& artifact, const OpColours& colours, Section& section) {
   const profile::Timeline& timeline = TimelineOf(artifact);
   const Findings shown = profile::ShowTimeline(timeline, kRowsOfRankings);
-  section.Add(shown.view.front());
+  for (const Block& block : shown.view) {
+    if (!std::holds_alternative<Table>(block)) section.Add(block);
+  }
+  AddStepBars(timeline, section);
   DrawTimeline(timeline, colours, section);
   AddGroups(timeline, Key::kOp, "Operations", section);
   if (!section.is_full()) return;
   AddGroups(timeline, Key::kNode, "Nodes", section);
   for (const Block& block : shown.view) {
     const auto* table = std::get_if<Table>(&block);
-    if (table == nullptr || table->title.starts_with("Operations")) continue;
+    if (table == nullptr || table->title.starts_with("Operations") ||
+        table->title.starts_with("Slowest steps"))
+      continue;
     if (table->title != "Devices" || table->rows.size() > 1) section.Add(block);
   }
 }

@@ -28,8 +28,9 @@ struct Record {
   std::string_view op;
   uint64_t step_id = 0;
   std::optional<uint64_t> level;  // the bytes in use afterwards
+  uint64_t reserved = 0;          // for programs, besides those
 };
-using RecordsByAllocator = std::map<std::string_view, std::vector<Record>>;
+using RecordsByAllocator = std::map<std::string, std::vector<Record>>;
 
 uint64_t CheckedSize(uint64_t bytes, const std::string& file) {
   if (bytes <= kMaxBytes) return bytes;
@@ -63,9 +64,10 @@ std::string_view NameIn(const Map& metadata, int64_t id) {
   return found == metadata.end() ? std::string_view() : found->second.name();
 }
 
-// Returns the allocator's name. A TPU's events give none.
-std::string_view ReadStats(const XPlane& plane, const XEvent& event, Record& record) {
-  std::string_view allocator = plane.name();
+// Returns the allocator's name. A TPU's events give only the number of their chip.
+std::string ReadStats(const XPlane& plane, const XEvent& event, Record& record) {
+  std::optional<std::string> allocator;
+  std::optional<uint64_t> chip;
   for (const XStat& stat : event.stats()) {
     const std::string_view name = NameIn(plane.stat_metadata(), stat.metadata_id());
     const uint64_t number = stat.uint64_value() | static_cast<uint64_t>(stat.int64_value());
@@ -73,6 +75,8 @@ std::string_view ReadStats(const XPlane& plane, const XEvent& event, Record& rec
                                       ? NameIn(plane.stat_metadata(), stat.ref_value())
                                       : std::string_view(stat.str_value());
     if (name == "allocator_name") allocator = text;
+    if (name == "index_on_host" || (name == "device_ordinal" && !chip)) chip = number;
+    if (name == "bytes_reserved") record.reserved = number;
     if (name == "tf_op") record.op = text;
     if (name == "addr") record.key = number;
     if (name == "id") record.step_id = number;
@@ -80,7 +84,7 @@ std::string_view ReadStats(const XPlane& plane, const XEvent& event, Record& rec
     if (name == "requested_bytes") record.bytes = number;
     if (name == "bytes_allocated" && number <= kMaxBytes) record.level = number;
   }
-  return allocator;
+  return allocator.value_or(chip ? std::to_string(*chip) : plane.name());
 }
 
 RecordsByAllocator RecordsOfSpace(const tensorflow::profiler::XSpace& space,
@@ -94,10 +98,10 @@ RecordsByAllocator RecordsOfSpace(const tensorflow::profiler::XSpace& space,
         const bool frees = name == "MemoryDeallocation";
         if (!frees && name != "MemoryAllocation") continue;
         Record record{__int128_t{line.timestamp_ns()} * kPicosPerNano + event.offset_ps(), frees};
-        const std::string_view allocator = ReadStats(plane, event, record);
+        const std::string allocator = ReadStats(plane, event, record);
         record.size = CheckedSize(std::max(record.size, record.bytes), file);
         if (record.bytes == 0) record.bytes = record.size;
-        if (record.size != 0) all[allocator].push_back(record);
+        if (record.size != 0 || frees) all[allocator].push_back(record);
       }
     }
   }
@@ -151,7 +155,8 @@ std::unordered_map<uint64_t, size_t> AllocateEarlier(const std::vector<Record>& 
   const std::string op = "(before the profile)";
   std::map<uint64_t, const Record*> first_seen;
   for (const Record& record : records) first_seen.emplace(record.key, &record);
-  std::erase_if(first_seen, [](const auto& entry) { return !entry.second->frees; });
+  std::erase_if(first_seen,
+                [](const auto& entry) { return !entry.second->frees || entry.second->size == 0; });
   const Record& first = records.front();
   const uint64_t level = first.level.value_or(0);
   const uint64_t before = first.frees ? level + first.size : Excess(level, first.size);
@@ -171,14 +176,29 @@ std::unordered_map<uint64_t, size_t> AllocateEarlier(const std::vector<Record>& 
   return live;
 }
 
-void PairByAddress(const std::vector<Record>& records, Trace& trace) {
+// A TPU's frees have no size, but the level falls by it.
+void SizeFrees(std::vector<Record>& records) {
+  for (size_t i = 1; i < records.size(); ++i) {
+    Record& record = records[i];
+    if (record.size == 0 && record.level) {
+      record.size = Excess(records[i - 1].level.value_or(0), *record.level);
+    }
+  }
+}
+
+void PairByAddress(std::vector<Record>& records, Trace& trace) {
+  SizeFrees(records);
+  if (const uint64_t reserved = std::ranges::max(records, {}, &Record::reserved).reserved) {
+    trace.caveats.push_back(fmt::format(
+        "Up to {} more was reserved for programs, which is not replayed.", HumanBytes(reserved)));
+  }
   auto live = AllocateEarlier(records, trace);
   uint64_t made = 0;
   uint64_t unpaired = 0;
   for (const Record& record : records) {
     const auto holder = live.extract(record.key);
     if (!holder.empty()) trace.Free(holder.mapped());
-    if (holder.empty() == record.frees) ++unpaired;
+    if (holder.empty() == record.frees && record.size != 0) ++unpaired;
     if (record.frees) continue;
     live[record.key] = trace.Allocate(
         {std::to_string(made++), record.bytes, std::string(record.op), record.step_id});

@@ -7,13 +7,13 @@
 #include "tfdig/base/progress.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/foreign.h"
-#include "tfdig/io/json_writer.h"
 #include "tfdig/messages/event.pb.h"
+#include "tfdig/profile/events/hparams.h"
+#include "tfdig/profile/events/plain_event.h"
+#include "tfdig/profile/events/restarts.h"
 #include "tfdig/profile/names.h"
 #include "tfdig/rows/files/scanner.h"
-#include "tfdig/tensor/numbers.h"
-#include "tfdig/tensor/tensor_proto.h"
-#include "tfdig/tensor/value_text.h"
+#include "tfdig/tensor/dtype.h"
 
 namespace tfdig::profile {
 namespace {
@@ -26,74 +26,61 @@ TagType TypeOfValue(const SummaryValue& value) {
   if (value.has_histo() || plugin == "histograms") return TagType::kHistogram;
   if (value.has_image() || plugin == "images") return TagType::kImage;
   if (value.has_audio() || plugin == "audio") return TagType::kAudio;
+  if (plugin == "hparams") return TagType::kHparams;
   if (plugin == "scalars") return TagType::kScalar;
   return plugin == "text" ? TagType::kText : TagType::kTensor;
 }
 
-// As TensorFlow 2 stores it: a row of left edge, right edge and count for each bucket.
-Value::Array HistogramRows(const tensorflow::HistogramProto& histogram) {
-  Value::Array rows;
-  double left = histogram.min();
-  for (int i = 0; i < std::min(histogram.bucket_size(), histogram.bucket_limit_size()); ++i) {
-    const double right = std::min(histogram.bucket_limit(i), histogram.max());
-    if (histogram.bucket(i) != 0) rows.emplace_back(Value::Array{left, right, histogram.bucket(i)});
-    left = std::max(left, right);
+// Returns the size of the record that the file ends in, which is left out if `may_end_early`.
+template <typename Visit>
+uint64_t ForEachRow(const SourcePtr& source, bool may_end_early, const Visit& visit) {
+  Progress progress("reading events", source->size());
+  const dataset::RowFormat format;
+  const dataset::Origin origin{source->name(), "record"};
+  dataset::Scanner scanner(StreamOf(source), format, origin, 0);
+  dataset::Chunk chunk;
+  for (bool has_more = true; has_more;) {
+    chunk.rows.clear();
+    chunk.owners.clear();
+    chunk.bytes = 0;
+    has_more = scanner.Scan(chunk, dataset::kChunkBytes);
+    if (scanner.cut_bytes() > 0 && may_end_early && !chunk.rows.empty()) chunk.rows.pop_back();
+    for (const dataset::Row& row : chunk.rows) visit(row);
+    progress.Advance(chunk.bytes);
   }
-  return rows;
-}
-
-void AppendTensorMembers(std::string& out, const tensorflow::TensorProto& tensor, TagType type) {
-  const DType& dtype = DTypeOf(tensor.dtype());
-  const Shape shape = ShapeOf(tensor.tensor_shape()).value_or(Shape());
-  if (type == TagType::kTensor) {
-    out += fmt::format(R"(,"dtype":"{}","shape":{})", dtype.name, ToJson(shape));
-  }
-  const Bytes canonical = DecodeTensor(tensor);
-  if (type == TagType::kImage || type == TagType::kAudio) {
-    out += fmt::format(R"(,"size_bytes":{})", canonical.size());
-    return;
-  }
-  // Even a tensor without elements takes a pair of brackets for each row.
-  uint64_t cells = 1;
-  for (const int64_t size : shape) cells = CheckedMultiply(cells, std::max<int64_t>(size, 1));
-  CheckItemSize(cells, "a value");
-  std::string_view rest = canonical.view;
-  out += R"(,"value":)";
-  AppendNested(out, dtype, shape, rest);
+  return scanner.cut_bytes();
 }
 
 // The state of one pass over a run.
 class RunScanner {
  public:
-  RunScanner(const LogVisitor& visitor, RunSummary& summary)
-      : visitor_(visitor), summary_(summary) {}
+  RunScanner(const LogVisitor& visitor, const VoidValues& voids, RunSummary& summary)
+      : visitor_(visitor), voids_(voids), summary_(summary) {}
 
-  void ScanFile(const SourcePtr& source) {
-    const std::string& file = source->name();
-    Progress progress("reading events", source->size());
-    const dataset::RowFormat format;
-    const dataset::Origin origin{file, "record"};
-    dataset::Scanner scanner(StreamOf(source), format, origin, 0);
-    for (bool has_more = true; has_more;) {
-      dataset::Chunk chunk;
-      has_more = scanner.Scan(chunk, dataset::kChunkBytes);
-      if (scanner.cut_bytes() > 0 && visitor_.may_end_early && !chunk.rows.empty()) {
-        chunk.rows.pop_back();
-      }
-      for (const dataset::Row& row : chunk.rows) Intact([&] { TakeRow(row); }, visitor_.on_damage);
-      progress.Advance(chunk.bytes);
-    }
-    summary_.partial_tail_bytes += scanner.cut_bytes();
-    if (scanner.cut_bytes() > 0) summary_.unfinished_files.push_back(file);
+  // `first_row` is the number, within the run, of the file's first.
+  void ScanFile(const SourcePtr& source, uint64_t first_row) {
+    row_ = first_row;
+    const uint64_t cut = ForEachRow(source, visitor_.may_end_early, [&](const dataset::Row& row) {
+      Intact([&] { TakeRow(row); }, visitor_.on_damage);
+      ++row_;
+    });
+    summary_.partial_tail_bytes += cut;
+    if (cut > 0) summary_.unfinished_files.push_back(source->name());
   }
 
  private:
+  struct Tag {
+    TagType type;
+    uint32_t index = kNone;  // until a value of it is delivered
+  };
+
   void TakeRow(const dataset::Row& row) {
     if (row.damage != nullptr) ThrowDamage(*row.damage);
     const std::string& file = row.origin->file;
     try {
       std::string_view framed = row.bytes;
       const Record record{dataset::TakeRecord(framed), row.index};
+      if (TakePlain(record.data)) return;
       ParseBinary(record.data, event_, file);
       ++summary_.records;
       if (visitor_.event) visitor_.event(record, event_);
@@ -102,6 +89,25 @@ class RunScanner {
       if (error.code() == ErrorCode::kIo) throw;
       RethrowAt(error, file, row.Place());
     }
+  }
+
+  // Only for tags that are known to be scalars.
+  bool TakePlain(std::string_view record) {
+    if (visitor_.event || visitor_.reads_all || !visitor_.point || !plain_.Read(record))
+      return false;
+    for (PlainEvent::Scalar& scalar : plain_.scalars) {
+      scalar.id = names_.Find(scalar.tag);
+      if (scalar.id == kNone || tags_[scalar.id].type != TagType::kScalar) return false;
+    }
+    ++summary_.records;
+    for (const PlainEvent::Scalar& scalar : plain_.scalars) {
+      Deliver({.tag = scalar.tag,
+               .step = plain_.step,
+               .wall_time_s = plain_.wall_time_s,
+               .number = scalar.number},
+              tags_[scalar.id]);
+    }
+    return true;
   }
 
   void TakeEvent() {
@@ -115,34 +121,50 @@ class RunScanner {
     if (!visitor_.point) return;
     if (event_.has_tagged_run_metadata()) {
       const tensorflow::TaggedRunMetadata& stored = event_.tagged_run_metadata();
-      Deliver(
+      TakePoint(
           {.tag = stored.tag(), .type = TagType::kProfile, .run_metadata = stored.run_metadata()});
     }
     for (const SummaryValue& value : event_.summary().value()) {
-      Deliver({.tag = value.tag().empty() ? value.node_name() : value.tag(),
-               .type = TypeOfValue(value),
-               .value = &value});
+      TakePoint({.tag = value.tag().empty() ? value.node_name() : value.tag(),
+                 .type = TypeOfValue(value),
+                 .value = &value});
     }
   }
 
   // FileWriter names a tag's plugin only the first time.
-  void Deliver(Point point) {
-    point.tag_index = tags_.Find(point.tag);
-    if (point.tag_index == kNone) {
-      point.tag_index = tags_.AddCopy(std::string(point.tag));
-      types_.push_back(point.type);
+  void TakePoint(Point point) {
+    NameId id = names_.Find(point.tag);
+    if (id == kNone) {
+      id = names_.AddCopy(std::string(point.tag));
+      tags_.push_back({point.type});
     }
-    point.type = types_[point.tag_index];
     point.step = event_.step();
     point.wall_time_s = event_.wall_time();
+    Deliver(point, tags_[id]);
+  }
+
+  // A stored profile and the hyperparameters are no series that a restart could rewind.
+  void Deliver(Point point, Tag& tag) {
+    const bool is_series = tag.type != TagType::kProfile && tag.type != TagType::kHparams;
+    if (is_series && voids_.IsVoid(row_, point.tag, point.step)) {
+      ++summary_.void_values;
+      return;
+    }
+    if (tag.index == kNone) tag.index = delivered_tags_++;
+    point.tag_index = tag.index;
+    point.type = tag.type;
     visitor_.point(point);
   }
 
   const LogVisitor& visitor_;
+  const VoidValues& voids_;
   RunSummary& summary_;
+  uint64_t row_ = 0;
+  PlainEvent plain_;
   tensorflow::Event event_;
-  Names tags_;
-  std::vector<TagType> types_;
+  Names names_;
+  std::vector<Tag> tags_;
+  uint32_t delivered_tags_ = 0;
 };
 
 void AddToTags(const Point& point, std::vector<TagSummary>& tags) {
@@ -153,6 +175,9 @@ void AddToTags(const Point& point, std::vector<TagSummary>& tags) {
   TagSummary& tag = tags[point.tag_index];
   ++tag.count;
   tag.last_step = point.step;
+  if (point.type == TagType::kHparams && point.value != nullptr) {
+    tag.hparams = HparamsOf(point.value->metadata().plugin_data().content());
+  }
   if (point.type != TagType::kScalar) return;
   if (const std::optional<double> number = point.Scalar()) {
     tag.last_value = number;
@@ -172,52 +197,13 @@ bool StartsLikeEventFile(std::string_view head) {
          (at == 2 || start[0] == '\x09');
 }
 
-std::string_view TagTypeName(TagType type) {
-  constexpr std::string_view kNames[] = {"scalar", "histogram", "image", "audio",
-                                         "text",   "profile",   "tensor"};
-  return kNames[static_cast<int>(type)];
-}
-
-void Point::Check() const {
-  if (value != nullptr && value->has_tensor()) CheckTensor(value->tensor());
-}
-
-std::optional<double> Point::Scalar() const {
-  if (value == nullptr) return {};
-  if (value->has_simple_value()) return value->simple_value();
-  const DType* dtype = FindDType(value->tensor().dtype());
-  if (dtype == nullptr || !dtype->is_real()) return {};
-  for (const auto& dim : value->tensor().tensor_shape().dim()) {
-    if (dim.size() != 1) return {};
-  }
-  double number = 0;
-  ToDoubles(*dtype, DecodeTensor(value->tensor()).data(), 1, &number);
-  return number;
-}
-
-void Point::AppendJsonMembers(std::string& out) const {
-  const std::optional<double> number = type == TagType::kTensor ? std::nullopt : Scalar();
-  if (value == nullptr) {
-    out += fmt::format(R"(,"size_bytes":{})", run_metadata.size());
-  } else if (number || value->has_simple_value()) {
-    out += R"(,"value":)";
-    AppendJsonNumber(out, number.value_or(value->simple_value()));
-  } else if (value->has_tensor()) {
-    AppendTensorMembers(out, value->tensor(), type);
-  } else if (value->has_histo()) {
-    out += R"(,"value":)" + ToJson(HistogramRows(value->histo()));
-  } else if (value->has_image()) {
-    out += fmt::format(R"(,"size_bytes":{})", value->image().encoded_image_string().size());
-  } else if (value->has_audio()) {
-    out += fmt::format(R"(,"size_bytes":{})", value->audio().encoded_audio_string().size());
-  }
-}
-
-EventLog::EventLog(Input& input, const std::optional<std::string>& run, OnNote note)
+EventLog::EventLog(Input& input, const std::optional<std::string>& run, OnNote note,
+                   Restarts restarts)
     : note_(std::move(note)),
       files_(input.files()),
       name_(input.name()),
-      is_folder_(input.is_folder()) {
+      is_folder_(input.is_folder()),
+      restarts_(restarts) {
   if (!is_folder_) {
     runs_ = {{.name = ".", .files = {name_}, .source = input.source()}};
     if (runs_[0].source->size() == 0) throw Damaged({.file = name_, .cause = "the file is empty"});
@@ -232,7 +218,16 @@ EventLog::EventLog(Input& input, const std::optional<std::string>& run, OnNote n
   runs_ = run ? std::vector{FindRun(folder.event_runs, *run, name_)} : std::move(folder.event_runs);
 }
 
-void EventLog::NoteUnfinished(const RunSummary& run) const {
+void EventLog::Note(const RunSummary& run) const {
+  if (run.void_values > 0) {
+    note_(fmt::format("{}: left out {} that a restart made void; --restarts all keeps them",
+                      run.name == "." ? name_ : JoinPath(name_, run.name),
+                      Counted(run.void_values, "value")));
+  }
+  if (run.stray_values > 0) {
+    note_(fmt::format("{}: left out {} of scalar tags for not being one number", name_,
+                      Counted(run.stray_values, "value")));
+  }
   for (const std::string& file : run.unfinished_files) {
     note_(file + ": the last record is partial, as it is while a file is being written");
   }
@@ -240,16 +235,27 @@ void EventLog::NoteUnfinished(const RunSummary& run) const {
 
 RunSummary EventLog::Scan(const LogRun& run, const LogVisitor& visitor) const {
   RunSummary summary = ScanQuietly(run, visitor);
-  NoteUnfinished(summary);
+  Note(summary);
   return summary;
 }
 
 RunSummary EventLog::ScanQuietly(const LogRun& run, const LogVisitor& visitor) const {
   RunSummary summary{.name = run.name, .files = run.files.size()};
-  RunScanner scanner(visitor, summary);
-  for (const std::string& file : run.files) {
-    scanner.ScanFile(run.source ? run.source : files_->Open(file));
+  const auto open = [&](const std::string& file) {
+    return run.source ? run.source : files_->Open(file);
+  };
+  // A file may grow between the two readings, so each has a range of numbers to itself.
+  const auto first_row_of = [](uint64_t file) { return file << 40; };
+  VoidValues voids(restarts_);
+  const bool drops = visitor.point && !visitor.reads_all && restarts_ != Restarts::kAll;
+  for (size_t i = 0; drops && i < run.files.size(); ++i) {
+    uint64_t number = first_row_of(i);
+    ForEachRow(open(run.files[i]), true,
+               [&](const dataset::Row& row) { voids.Look(number++, row.bytes); });
   }
+  RunScanner scanner(visitor, voids, summary);
+  for (size_t i = 0; i < run.files.size(); ++i)
+    scanner.ScanFile(open(run.files[i]), first_row_of(i));
   return summary;
 }
 
@@ -262,7 +268,7 @@ std::vector<RunSummary> EventLog::Summarize() const {
     std::ranges::sort(tags, {}, &TagSummary::name);
     summaries[i].tags = std::move(tags);
   });
-  for (const RunSummary& summary : summaries) NoteUnfinished(summary);
+  for (const RunSummary& summary : summaries) Note(summary);
   return summaries;
 }
 
@@ -287,11 +293,13 @@ std::optional<Bytes> EventLog::FindInOneRun(const std::string& what, const Finde
 Bytes EventLog::StoredProfile(const std::string& tag) const {
   std::set<std::string> tags;
   const auto profile = FindInOneRun(fmt::format("a profile '{}'", tag), [&](auto& found) {
-    return LogVisitor{.point = [&](const Point& point) {
-      if (point.value != nullptr) return;
-      tags.emplace(point.tag);
-      if (point.tag == tag) found = point.run_metadata;
-    }};
+    return LogVisitor{.point =
+                          [&](const Point& point) {
+                            if (point.value != nullptr) return;
+                            tags.emplace(point.tag);
+                            if (point.tag == tag) found = point.run_metadata;
+                          },
+                      .reads_all = true};
   });
   if (profile) return *profile;
   throw NotFound({.file = name_,
@@ -311,7 +319,8 @@ Bytes EventLog::StoredGraph() const {
 std::vector<RunSummary> EventLog::Verify(const OnDamage& on_damage) const {
   const LogVisitor checker{.point = [](const Point& point) { point.Check(); },
                            .on_damage = on_damage,
-                           .may_end_early = false};
+                           .may_end_early = false,
+                           .reads_all = true};
   std::vector<RunSummary> runs;
   runs.reserve(runs_.size());
   for (const LogRun& run : runs_) runs.push_back(Scan(run, checker));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/base/value.h"
 #include "tfdig/io/input.h"
 #include "tfdig/io/record.h"
 #include "tfdig/profile/read/log_folder.h"
@@ -24,8 +25,15 @@ namespace tfdig::profile {
 // Whether the first record is an Event that gives the file's version.
 bool StartsLikeEventFile(std::string_view head);
 
-enum class TagType { kScalar, kHistogram, kImage, kAudio, kText, kProfile, kTensor };
+enum class TagType { kScalar, kHistogram, kImage, kAudio, kText, kProfile, kTensor, kHparams };
 std::string_view TagTypeName(TagType type);
+
+// Which values of a run that was restarted to drop.
+enum class Restarts {
+  kMarked,  // those from a marker's step on that came before the marker
+  kLatest,  // also those that a later value of their tag, at their step or before it, supersedes
+  kAll,     // none
+};
 
 // One value of a tag. It lasts only for the call that receives it.
 struct Point {
@@ -34,8 +42,9 @@ struct Point {
   TagType type = TagType::kTensor;  // of the tag's first value
   int64_t step = 0;
   double wall_time_s = 0;
-  const tensorflow::Summary_Value* value = nullptr;  // null for a profile
+  const tensorflow::Summary_Value* value = nullptr;  // null for a profile, or beside `number`
   std::string_view run_metadata;
+  std::optional<double> number;  // of a plain scalar, whose message was not built
 
   // Throws damage if its tensor breaks the format.
   void Check() const;
@@ -57,6 +66,7 @@ struct LogVisitor {
   std::function<void(std::string_view graph_def)> graph;
   OnDamage on_damage = ThrowDamage;
   bool may_end_early = true;  // inside a record, as a file does that is still being written
+  bool reads_all = false;     // every value as a message, void or not
 };
 
 struct TagSummary {
@@ -67,6 +77,7 @@ struct TagSummary {
   int64_t last_step = 0;
   std::optional<double> last_value;
   NumberStats values;  // of a scalar
+  Value::Members hparams;
 };
 
 struct RunSummary {
@@ -75,6 +86,8 @@ struct RunSummary {
   std::optional<std::string> file_version;
   uint64_t records = 0;
   uint64_t graphs = 0;
+  uint64_t void_values = 0;   // that were dropped
+  uint64_t stray_values = 0;  // of scalar tags, left out of a table for not being one number
   uint64_t partial_tail_bytes = 0;
   std::vector<std::string> unfinished_files;  // that end inside a record
   std::vector<TagSummary> tags;               // by name; only from Summarize
@@ -84,7 +97,8 @@ struct RunSummary {
 class EventLog {
  public:
   // `run` picks one run of a folder.
-  EventLog(Input& input, const std::optional<std::string>& run, OnNote note);
+  EventLog(Input& input, const std::optional<std::string>& run, OnNote note,
+           Restarts restarts = Restarts::kMarked);
 
   const std::string& name() const { return name_; }
   bool is_folder() const { return is_folder_; }
@@ -93,6 +107,9 @@ class EventLog {
 
   // In file order.
   RunSummary Scan(const LogRun& run, const LogVisitor& visitor) const;
+  // The two halves of Scan. The first may run on several threads at once.
+  RunSummary ScanQuietly(const LogRun& run, const LogVisitor& visitor) const;
+  void Note(const RunSummary& run) const;
   std::vector<RunSummary> Summarize() const;
 
   // Checks every record and value of every run.
@@ -105,13 +122,11 @@ class EventLog {
   using Finder = std::function<LogVisitor(std::optional<std::string>& found)>;
   std::optional<Bytes> FindInOneRun(const std::string& what, const Finder& finder) const;
 
-  RunSummary ScanQuietly(const LogRun& run, const LogVisitor& visitor) const;
-  void NoteUnfinished(const RunSummary& run) const;
-
   OnNote note_;
   FileSystemPtr files_;
   std::string name_;
   bool is_folder_;
+  Restarts restarts_;
   std::vector<LogRun> runs_;
   size_t profiler_runs_ = 0;
 };

@@ -12,6 +12,7 @@
 #include "tfdig/profile/read/layout.h"
 #include "tfdig/profile/read/step_stats.h"
 #include "tfdig/profile/read/xspace.h"
+#include "tfdig/profile/steps/markers.h"
 #include "tfdig/proto/wire.h"
 
 namespace tfdig::profile {
@@ -111,7 +112,11 @@ Step ReadHosts(const Recording& recording, Progress& progress) {
     const std::string host = recording.parts.size() > 1 ? part.host : "";
     At(part.file, part.place, [&] { ReadXSpace(part.message.view, host, builder, progress); });
   }
-  return At(recording.name, "", [&] { return std::move(builder).Finish(); });
+  return At(recording.name, "", [&] {
+    Step step = std::move(builder).Finish();
+    MarkSteps(step);
+    return step;
+  });
 }
 
 void CheckTotalTime(const std::vector<Step>& steps) {
@@ -142,6 +147,11 @@ Recording Unpack(Bytes content, const std::string& file, const OnNote& note) {
 }
 
 void KeepStep(Recording& recording, size_t step) {
+  // Its steps show only once it is read.
+  if (recording.format == Format::kXSpace) {
+    recording.marked_step = step;
+    return;
+  }
   const size_t last = recording.parts.back().step;
   if (step > last) {
     throw NotFound(

@@ -26,6 +26,7 @@ struct Recording {
   Format format = Format::kStepStats;
   std::vector<Part> parts;
   std::vector<std::string> skipped_fields;  // of a text that has some which tfdig does not know
+  std::optional<size_t> marked_step;        // the number of the only one wanted, of an XSpace
 };
 
 // Undoes gzip, text and the framing of a series.

@@ -2,316 +2,318 @@
 
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/profile/read/event_names.h"
+#include "tfdig/profile/read/plane.h"
+#include "tfdig/profile/read/programs.h"
 #include "tfdig/proto/wire.h"
 
 namespace tfdig::profile {
-
-// The two maps of an XPlane.
-struct PlaneNames {
-  struct EventType {
-    std::string_view name;
-    std::string_view shown;  // the display name, or else the name
-    std::vector<std::string_view> stats;
-  };
-
-  std::unordered_map<int64_t, EventType> events;
-  std::unordered_map<int64_t, std::string_view> stats;
-
-  std::string_view StatName(int64_t id) const {
-    const auto found = stats.find(id);
-    return found == stats.end() ? std::string_view() : found->second;
-  }
-};
-
 namespace {
 
-std::pair<std::string_view, StatValue> DecodeStat(std::string_view stat, const PlaneNames& plane) {
-  int64_t id = 0;
-  StatValue value;
-  for (Fields field(stat); field.Next();) {
-    switch (field.key()) {
-      case NumberField(1):
-        id = field.Number();
-        break;
-      case DoubleField(2):
-        value = field.Double();
-        break;
-      case NumberField(3):
-        value = static_cast<uint64_t>(field.Number());
-        break;
-      case NumberField(4):
-        value = field.Number();
-        break;
-      case BytesField(5):
-        value = field.Text();
-        break;
-      case BytesField(6):
-        value = OpaqueStat{field.Text().size()};
-        break;
-      case NumberField(7):
-        value = plane.StatName(field.Number());
-        break;
-    }
-  }
-  return {plane.StatName(id), value};
-}
+enum class LineRole { kHost, kStream, kXlaOps, kSteps, kRestated };
 
-// The metadata's come first, so that the event's own override them.
-template <typename Visit>
-void ForEachStat(std::string_view event, const PlaneNames::EventType& type, const PlaneNames& plane,
-                 const Visit& visit) {
-  for (const std::string_view stat : type.stats) std::apply(visit, DecodeStat(stat, plane));
-  for (Fields field(event); field.Next(BytesField(4));) {
-    std::apply(visit, DecodeStat(field.Text(), plane));
-  }
-}
-
-struct NodeAndOp {
-  std::string_view node;
-  std::string_view op;
+// What the planes of one XSpace share.
+struct SpaceContext {
+  std::string prefix;  // of the names of devices and allocators
+  uint32_t host = 0;
+  WidePicos epoch = 0;  // from which lines count; 0 if they hold Unix time themselves
+  Programs programs;
 };
-
-// "scope/node:Op"
-std::optional<NodeAndOp> SplitTfName(std::string_view name) {
-  constexpr std::string_view kNodeCharacters =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789./>-";
-  constexpr std::string_view kWordCharacters = kNodeCharacters.substr(0, 63);
-  constexpr std::string_view kOpInitials = kNodeCharacters.substr(26, 27);
-  constexpr std::string_view kNodeInitials = kNodeCharacters.substr(0, 64);
-  const auto is_made_of = [](std::string_view text, std::string_view first, std::string_view rest) {
-    return text.find_first_of(first) == 0 && text.find_first_not_of(rest) == std::string_view::npos;
-  };
-  const size_t colon = name.find(':');
-  if (colon == std::string_view::npos) return {};
-  const NodeAndOp parts{name.substr(0, colon), name.substr(colon + 1)};
-  if (!is_made_of(parts.op, kOpInitials, kWordCharacters)) return {};
-  if (!is_made_of(parts.node, kNodeInitials, kNodeCharacters)) return {};
-  return parts;
-}
-
-// "fusion.3" is a "fusion".
-std::string_view XlaOpType(std::string_view hlo_op) {
-  const size_t last = hlo_op.find_last_not_of("0123456789");
-  const bool numbered = last != std::string_view::npos && last + 1 < hlo_op.size();
-  return numbered && hlo_op[last] == '.' ? hlo_op.substr(0, last) : hlo_op;
-}
-
-// The stats that say whose work an event is.
-struct Attribution {
-  std::optional<std::string_view> hlo_op;
-  std::string_view hlo_module;
-  std::string_view tf_op;
-  std::string_view outer_annotation;
-  bool is_correlated = false;
-
-  void Note(std::string_view name, const StatValue& value) {
-    if (name == "hlo_op") hlo_op = StatText(value);
-    if (name == "hlo_module") hlo_module = StatText(value);
-    if (name == "tf_op") tf_op = StatText(value);
-    if (name == "level 0") outer_annotation = StatText(value);
-    is_correlated |= name == "correlation_id";
-  }
-};
-
-enum class LineRole { kHost, kStream, kXlaOps, kRestated };
 
 class PlaneReader {
  public:
-  PlaneReader(std::string_view plane, const std::string& host, WidePicos epoch,
-              StepBuilder& builder)
-      : prefix_(host.empty() ? "" : host + " "), epoch_(epoch), builder_(builder) {
-    for (Fields field(plane); field.Next();) ReadPlaneField(field);
+  PlaneReader(std::string_view plane, SpaceContext& space, StepBuilder& builder)
+      : space_(space),
+        builder_(builder),
+        step_(builder.step()),
+        name_(TextOf(plane, 2)),
+        plane_(std::make_shared<PlaneNames>(plane)) {
+    for (Fields field(plane); field.Next(BytesField(3));) lines_.push_back(ReadLine(field.Text()));
   }
 
   void AddLines(Progress& progress) {
-    const auto is_stream = [](std::string_view line) {
-      return TextOf(line, 2).starts_with("Stream #");
-    };
+    const auto is_stream = [](const Line& line) { return line.name.starts_with("Stream #"); };
     const bool on_device = name_.starts_with("/device:");
     const bool has_streams = on_device && std::ranges::any_of(lines_, is_stream);
-    for (const std::string_view line : lines_) {
+    for (const Line& line : lines_) {
+      if (line.name != "XLA Modules") continue;
+      for (Fields field(line.message); field.Next(BytesField(4));) {
+        space_.programs.AddName(plane_->TypeOf(NumberOf(field.Text(), 1)).name);
+      }
+    }
+    for (const Line& line : lines_) {
       LineRole role = on_device ? LineRole::kRestated : LineRole::kHost;
       if (has_streams && is_stream(line)) role = LineRole::kStream;
-      if (on_device && !has_streams && TextOf(line, 2) == "XLA Ops") role = LineRole::kXlaOps;
+      if (on_device && !has_streams && line.name == "XLA Ops") role = LineRole::kXlaOps;
+      if (on_device && !has_streams && line.name == "Steps") role = LineRole::kSteps;
       AddLine(line, role);
-      progress.Advance(line.size());
+      progress.Advance(line.message.size());
     }
     if (nameless_ > 0) {
-      builder_.step().flaws.push_back(fmt::format("plane '{}' has {} whose metadata is missing",
-                                                  name_, Counted(nameless_, "event")));
+      step_.flaws.push_back(fmt::format("plane '{}' has {} whose metadata is missing", name_,
+                                        Counted(nameless_, "event")));
     }
   }
 
  private:
   using EventType = PlaneNames::EventType;
+  using Stat = KnownStats;
 
-  void ReadPlaneField(Fields& field) {
-    if (field.key() == BytesField(2)) {
-      name_ = field.Text();
-    } else if (field.key() == BytesField(3)) {
-      lines_.push_back(field.Text());
-    } else if (field.key() == BytesField(4)) {
-      const std::string_view entry = field.Text();
-      const std::string_view metadata = TextOf(entry, 2);
-      EventType type{.name = TextOf(metadata, 2), .shown = TextOf(metadata, 4)};
-      if (type.shown.empty()) type.shown = type.name;
-      for (Fields stat(metadata); stat.Next(BytesField(5));) type.stats.push_back(stat.Text());
-      plane_->events[NumberOf(entry, 1)] = std::move(type);
-    } else if (field.key() == BytesField(5)) {
-      const std::string_view entry = field.Text();
-      plane_->stats[NumberOf(entry, 1)] = TextOf(TextOf(entry, 2), 2);
+  struct Line {
+    std::string_view message;
+    std::string_view name;
+    std::string_view shown;
+    int64_t timestamp_ns = 0;
+  };
+
+  // The last event of a type, as far as it was named. The next is nearly always named alike, which
+  // spares it all hashing and parsing of text.
+  struct Identity {
+    std::optional<LineRole> role;
+    uint32_t present = 0;
+    std::string_view texts[Stat::kProgram];
+    int64_t program = 0;
+    Run run;
+  };
+
+  static Line ReadLine(std::string_view message) {
+    Line line{message};
+    for (Fields field(message); field.Next();) {
+      if (field.key() == BytesField(2)) line.name = field.Text();
+      if (field.key() == NumberField(3)) line.timestamp_ns = field.Number();
+      if (field.key() == BytesField(11)) line.shown = field.Text();
     }
+    return line;
   }
 
-  void AddLine(std::string_view line, LineRole role) {
-    Step& step = builder_.step();
-    const std::string_view shown = TextOf(line, 11);
-    step.tracks.push_back({.device = step.names.AddCopy(prefix_ + std::string(name_)),
-                           .line = shown.empty() ? TextOf(line, 2) : shown,
-                           .accelerator = role != LineRole::kHost,
-                           .nests = role != LineRole::kStream,
-                           .plane = plane_});
-    const WidePicos base = epoch_ + WidePicos{NumberOf(line, 3)} * kPicosPerNano;
-    for (Fields field(line); field.Next(BytesField(4));) AddEvent(field.Text(), base, role);
+  void AddLine(const Line& line, LineRole role) {
+    step_.tracks.push_back({.device = step_.names.AddCopy(space_.prefix + std::string(name_)),
+                            .line = line.shown.empty() ? line.name : line.shown,
+                            .accelerator = role != LineRole::kHost,
+                            .nests = role != LineRole::kStream,
+                            .plane = plane_,
+                            .host = space_.host});
+    const WidePicos base = space_.epoch + WidePicos{line.timestamp_ns} * kPicosPerNano;
+    for (Fields field(line.message); field.Next(BytesField(4));) AddEvent(field.Text(), base, role);
   }
 
   void AddEvent(std::string_view event, WidePicos base, LineRole role) {
     int64_t id = 0;
     int64_t duration = 0;
     std::optional<int64_t> offset = 0;
+    stats_.present = 0;
     for (Fields field(event); field.Next();) {
       if (field.key() == NumberField(1)) id = field.Number();
       if (field.key() == NumberField(2)) offset = field.Number();
       if (field.key() == NumberField(3)) duration = field.Number();
+      if (field.key() == BytesField(4)) plane_->Note(field.Text(), stats_);
       if (field.key() == NumberField(5)) offset.reset();  // num_occurrences
     }
     if (!offset) return builder_.AddUnplaced();
-    const auto found = plane_->events.find(id);
-    nameless_ += found == plane_->events.end();
-    const EventType& type = found == plane_->events.end() ? unknown_type_ : found->second;
-    Run run{.record = event, .track = static_cast<uint32_t>(builder_.step().tracks.size() - 1)};
-    const bool counted = Identify(type, role, run);
-    if (!counted) SetNames({type.name, type.shown}, run);
-    builder_.Add(run, base + *offset, duration, counted);
+    const EventType& type = plane_->TypeOf(id);
+    nameless_ += type.index == 0;
+    if (!type.stats.empty()) InheritStats(type);
+    // A TPU's own clock is the exact one.
+    if (role != LineRole::kHost && stats_.Has(Stat::kDeviceOffset) &&
+        stats_.Has(Stat::kDeviceDuration)) {
+      offset = stats_.Integer(Stat::kDeviceOffset);
+      duration = stats_.Integer(Stat::kDeviceDuration);
+    }
+    Run run = Recall(type, role);
+    run.record = event;
+    run.track = static_cast<uint32_t>(step_.tracks.size() - 1);
+    run.correlation = static_cast<uint32_t>(stats_.Integer(Stat::kCorrelation));
+    builder_.Add(run, base + *offset, duration, run.counted);
     if (type.name == "MemoryAllocation" || type.name == "MemoryDeallocation") {
       AddMemoryEvent(run, type.name == "MemoryDeallocation", base + *offset);
     }
   }
 
+  void InheritStats(const EventType& type) {
+    if (inherited_.size() <= type.index) inherited_.resize(plane_->events.size() + 1);
+    std::unique_ptr<KnownStats>& shared = inherited_[type.index];
+    if (!shared) {
+      shared = std::make_unique<KnownStats>();
+      for (const std::string_view stat : type.stats) plane_->Note(stat, *shared);
+    }
+    for (uint32_t key = 0; key < Stat::kUnknown; ++key) {
+      if (!stats_.Has(Stat::Key(key))) stats_.values[key] = shared->values[key];
+    }
+    stats_.present |= shared->present;
+  }
+
+  const Run& Recall(const EventType& type, LineRole role) {
+    if (identities_.empty()) identities_.resize(plane_->events.size() + 1);
+    Identity& last = identities_[type.index];
+    const int64_t program = stats_.Integer(Stat::kProgram);
+    // The launch of a kernel has the kernel's stats, which do not name it.
+    const bool is_launch = role == LineRole::kHost && stats_.Has(Stat::kCorrelation);
+    bool is_same = last.role == role && last.present == stats_.present && last.program == program;
+    for (uint32_t key = 0; key < Stat::kProgram && !is_launch; ++key) {
+      const std::string_view text = stats_.Text(Stat::Key(key));
+      is_same = is_same && text == last.texts[key];
+      last.texts[key] = text;
+    }
+    if (is_same) return last.run;
+    last.role = role;
+    last.present = stats_.present;
+    last.program = program;
+    last.run = {};
+    last.run.counted = Identify(type, role, last.run);
+    if (!last.run.counted) SetNames({type.name, type.shown}, last.run);
+    Classify(type, role, last.run);
+    return last.run;
+  }
+
   // Names the run if it counts.
   bool Identify(const EventType& type, LineRole role, Run& run) {
-    if (role == LineRole::kRestated) return false;
+    if (role == LineRole::kRestated || role == LineRole::kSteps) return false;
     if (role == LineRole::kHost) {
       if (const auto parts = SplitTfName(type.name)) return SetNames(*parts, run);
       if (type.name.starts_with("Iterator::")) return SetNames({type.name, "Dataset"}, run);
     }
     run.label = type.name;
     if (role == LineRole::kXlaOps) return SetXlaNames({}, type.shown, run);
-    Attribution owner;
-    ForEachStat(run.record, type, *plane_,
-                [&](std::string_view name, const StatValue& value) { owner.Note(name, value); });
     // On the host, an event with a correlation is only the call that launches a kernel.
-    if (owner.hlo_op && (role == LineRole::kStream || !owner.is_correlated)) {
-      return SetXlaNames(owner.hlo_module, *owner.hlo_op, run);
+    if (stats_.Has(Stat::kHloOp) &&
+        (role == LineRole::kStream || !stats_.Has(Stat::kCorrelation))) {
+      return SetXlaNames(stats_.Text(Stat::kHloModule), stats_.Text(Stat::kHloOp), run);
     }
     if (role == LineRole::kHost) return false;
-    auto parts = SplitTfName(owner.tf_op);
-    if (!parts) parts = SplitTfName(owner.outer_annotation);
+    auto parts = SplitTfName(stats_.Text(Stat::kTfOp));
+    if (!parts) parts = SplitTfName(stats_.Text(Stat::kOuterAnnotation));
     return SetNames(parts.value_or(NodeAndOp{type.name, type.name}), run);
   }
 
+  void Classify(const EventType& type, LineRole role, Run& run) const {
+    if (role == LineRole::kSteps) run.marker = Marker::kOnDevice;
+    if (role == LineRole::kStream) run.activity = ActivityOfKernel(type.name);
+    if (role == LineRole::kXlaOps) {
+      run.activity =
+          ActivityOfXlaOp(step_.names[run.op], step_.provenances[run.provenance].category);
+    }
+    if (role != LineRole::kHost) return;
+    run.activity = ActivityOfHostEvent(type.name);
+    if (stats_.Has(Stat::kCorrelation)) run.activity = Activity::kLaunch;
+    if (stats_.Has(Stat::kInputStage)) run.activity = Activity::kInputWait;
+    if (run.counted) return;
+    if (stats_.Has(Stat::kStepNumber)) {
+      run.marker = Marker::kNumbered;
+    } else if (stats_.Integer(Stat::kRoot) != 0 && !IsRuntimeRoot(type.name)) {
+      run.marker = Marker::kRoot;
+    }
+  }
+
   bool SetNames(NodeAndOp parts, Run& run) {
-    run.node = builder_.step().names.Add(parts.node);
-    run.op = builder_.step().names.Add(parts.op);
+    run.node = step_.names.Add(parts.node);
+    run.op = step_.names.Add(parts.op);
     return true;
   }
 
   bool SetXlaNames(std::string_view module, std::string_view hlo_op, Run& run) {
     SetNames({hlo_op, XlaOpType(hlo_op)}, run);
-    if (!module.empty()) {
-      run.node = builder_.step().names.AddCopy(fmt::format("{}/{}", module, hlo_op));
-    }
+    if (!module.empty()) run.node = step_.names.AddCopy(fmt::format("{}/{}", module, hlo_op));
+    const auto id = static_cast<uint64_t>(stats_.Integer(Stat::kProgram));
+    const auto [known, is_new] =
+        provenances_.try_emplace({run.node, id}, static_cast<uint32_t>(step_.provenances.size()));
+    if (is_new) step_.provenances.push_back(ProvenanceOf(id, module, hlo_op));
+    run.provenance = known->second;
     return true;
+  }
+
+  Provenance ProvenanceOf(uint64_t id, std::string_view module, std::string_view hlo_op) {
+    Provenance from{.path = stats_.Text(Stat::kPath), .category = stats_.Text(Stat::kCategory)};
+    const std::string_view tf_op = stats_.Text(Stat::kTfOp);
+    if (from.path.empty() && tf_op != "XlaModule:") from.path = tf_op.substr(0, tf_op.rfind(':'));
+    if (!stats_.Has(Stat::kProgram)) return from;
+    from.program = step_.names[step_.names.AddCopy(space_.programs.NameOf(id, module))];
+    if (!from.category.empty()) return from;
+    const Programs::Instruction stored = space_.programs.Find(id, hlo_op);
+    if (!stored.path.empty()) from.path = stored.path;
+    from.category = stored.category;
+    return from;
   }
 
   void AddMemoryEvent(const Run& run, bool frees, WidePicos time) {
     EventStats stats = StatsOf(run.record, *plane_);
-    if (!stats.contains("allocator_name") || !stats.contains("bytes_allocated")) return;
+    const std::optional<std::string> allocator = AllocatorOf(stats);
+    if (!allocator || !stats.contains("bytes_allocated")) return;
     const int64_t bytes = std::max<int64_t>(StatInteger(stats["allocation_bytes"]), 0);
-    builder_.AddAllocation(prefix_ + std::string(StatText(stats["allocator_name"])),
+    builder_.AddAllocation(space_.prefix + *allocator,
                            {.bytes = frees ? -bytes : bytes,
-                            .level = StatInteger(stats["bytes_allocated"]),
+                            .level = SaturatingAdd(StatInteger(stats["bytes_allocated"]),
+                                                   StatInteger(stats["bytes_reserved"])),
                             .record = run.record,
-                            .node = builder_.step().names.Add(StatText(stats["tf_op"])),
+                            .node = step_.names.Add(StatText(stats["tf_op"])),
                             .track = run.track},
                            time);
   }
 
-  std::string prefix_;
-  WidePicos epoch_;
+  // A TPU's events give only the number of their chip.
+  static std::optional<std::string> AllocatorOf(EventStats& stats) {
+    if (stats.contains("allocator_name")) return std::string(StatText(stats["allocator_name"]));
+    for (const char* key : {"index_on_host", "device_ordinal"}) {
+      if (stats.contains(key)) return std::to_string(StatInteger(stats[key]));
+    }
+    return {};
+  }
+
+  SpaceContext& space_;
   StepBuilder& builder_;
+  Step& step_;
   std::string_view name_;
-  std::vector<std::string_view> lines_;
-  std::shared_ptr<PlaneNames> plane_ = std::make_shared<PlaneNames>();
-  EventType unknown_type_;
+  std::shared_ptr<PlaneNames> plane_;
+  std::vector<Line> lines_;
+  KnownStats stats_;                                             // of the event being read
+  std::vector<Identity> identities_;                             // by the index of the type
+  std::vector<std::unique_ptr<KnownStats>> inherited_;           // likewise
+  std::map<std::pair<NameId, uint64_t>, uint32_t> provenances_;  // by node and program
   size_t nameless_ = 0;
 };
 
-// The Unix time from which a host's lines count, or 0 if they hold Unix time themselves.
-WidePicos ProfilingStart(std::string_view space) {
-  for (Fields field(space); field.Next(BytesField(1));) {
-    const std::string_view plane = field.Text();
-    if (TextOf(plane, 2) != "Task Environment") continue;
-    PlaneNames names;
-    for (Fields entries(plane); entries.Next(BytesField(5));) {
-      const std::string_view entry = entries.Text();
-      names.stats[NumberOf(entry, 1)] = TextOf(TextOf(entry, 2), 2);
-    }
+// Reads what the other planes depend on, and returns the number of its events.
+size_t SurveyPlane(std::string_view plane, SpaceContext& space) {
+  const std::string_view name = TextOf(plane, 2);
+  if (name == "/host:metadata") space.programs.AddStored(plane);
+  if (name == "Task Environment") {
+    const PlaneNames names(plane);
     for (Fields stats(plane); stats.Next(BytesField(6));) {
-      const auto [name, value] = DecodeStat(stats.Text(), names);
-      if (name == "profile_start_time") return WidePicos{StatInteger(value)} * kPicosPerNano;
+      const auto [stat, value] = names.Decode(stats.Text());
+      if (stat == "profile_start_time") space.epoch = WidePicos{StatInteger(value)} * kPicosPerNano;
     }
   }
-  return 0;
+  size_t events = 0;
+  for (Fields lines(plane); lines.Next(BytesField(3));) {
+    for (Fields field(lines.Text()); field.Next(BytesField(4)); field.Text()) ++events;
+  }
+  return events;
 }
 
 }  // namespace
 
 void ReadXSpace(std::string_view message, const std::string& host, StepBuilder& builder,
                 Progress& progress) {
-  const WidePicos epoch = ProfilingStart(message);
-  for (Fields field(message); field.Next();) {
-    if (field.key() == BytesField(1)) {
+  const std::vector<Track>& tracks = builder.step().tracks;
+  SpaceContext space{.prefix = host.empty() ? "" : host + " ",
+                     .host = tracks.empty() ? 0 : tracks.back().host + 1};
+  const auto for_each_plane = [&](const auto& work) {
+    for (Fields field(message); field.Next(BytesField(1));) {
       const std::string_view plane = field.Text();
-      At("", fmt::format("plane '{}'", TextOf(plane, 2)),
-         [&] { PlaneReader(plane, host, epoch, builder).AddLines(progress); });
-    } else if (field.key() == BytesField(2) || field.key() == BytesField(3)) {
+      At("", fmt::format("plane '{}'", TextOf(plane, 2)), [&] { work(plane); });
+    }
+  };
+  size_t events = 0;
+  for_each_plane([&](std::string_view plane) { events += SurveyPlane(plane, space); });
+  builder.Reserve(events, events);
+  for_each_plane(
+      [&](std::string_view plane) { PlaneReader(plane, space, builder).AddLines(progress); });
+  for (Fields field(message); field.Next();) {
+    if (field.key() == BytesField(2) || field.key() == BytesField(3)) {
       builder.step().warnings.emplace_back(field.Text());
     }
   }
-}
-
-EventStats StatsOf(std::string_view event, const PlaneNames& plane) {
-  const PlaneNames::EventType unknown;
-  const auto found = plane.events.find(NumberOf(event, 1));
-  EventStats stats;
-  ForEachStat(event, found == plane.events.end() ? unknown : found->second, plane,
-              [&](std::string_view name, const StatValue& value) { stats[name] = value; });
-  return stats;
-}
-
-std::string_view StatText(const StatValue& value) {
-  const auto* text = std::get_if<std::string_view>(&value);
-  return text != nullptr ? *text : std::string_view();
-}
-
-int64_t StatInteger(const StatValue& value) {
-  if (const auto* number = std::get_if<uint64_t>(&value)) return static_cast<int64_t>(*number);
-  const auto* number = std::get_if<int64_t>(&value);
-  return number != nullptr ? *number : 0;
 }
 
 }  // namespace tfdig::profile

@@ -9,6 +9,7 @@
 #include "tfdig/io/json_writer.h"
 #include "tfdig/tensor/store.h"
 #include "tfdig/verbs/problem_log.h"
+#include "tfdig/verbs/profile/events_commands.h"
 #include "tfdig/verbs/profile/flags.h"
 #include "tfdig/verbs/terminal.h"
 
@@ -68,6 +69,12 @@ Table RunTable(const std::vector<RunSummary>& runs) {
   return table;
 }
 
+Restarts RestartsOf(const Options& options) {
+  const std::optional<std::string> choice = options[kRestartsFlag];
+  if (choice == "all") return Restarts::kAll;
+  return choice == "latest" ? Restarts::kLatest : Restarts::kMarked;
+}
+
 RunSummary TotalOf(const std::vector<RunSummary>& runs) {
   RunSummary total;
   for (const RunSummary& run : runs) {
@@ -75,6 +82,7 @@ RunSummary TotalOf(const std::vector<RunSummary>& runs) {
     total.files += run.files;
     total.records += run.records;
     total.graphs += run.graphs;
+    total.void_values += run.void_values;
     total.partial_tail_bytes += run.partial_tail_bytes;
     total.tags.insert(total.tags.end(), run.tags.begin(), run.tags.end());
   }
@@ -86,7 +94,7 @@ RunSummary TotalOf(const std::vector<RunSummary>& runs) {
 EventsArtifact::EventsArtifact(Input& input, const std::optional<std::string>& run,
                                Context& context)
     : Artifact("events", input.path(), context),
-      log_(input, run, context.note),
+      log_(input, run, context.note, RestartsOf(context.options)),
       selection_(context.options[kSelectFlag], context.options[kExcludeFlag]) {}
 
 Error EventsArtifact::NeedsProfile(std::string_view what) const {
@@ -169,6 +177,7 @@ Findings EventsArtifact::Show() {
                                    {"tags", total.tags.size()},
                                    {"graphs", total.graphs},
                                    {"profiles", profiles},
+                                   {"void_values", total.void_values},
                                    {"partial_tail_bytes", total.partial_tail_bytes}})};
   findings.Add(Facts{.items = {{"events", fmt::format("{} in {}", Counted(total.records, "record"),
                                                       Counted(total.files, "file"))},
@@ -194,12 +203,13 @@ Findings EventsArtifact::Show() {
 }
 
 Table EventsArtifact::List() {
-  Table table = TagTable(Summarize());
+  Table table = context().options.Has(kByFlag) ? RunValuesTable(*this) : TagTable(Summarize());
   KeepTopRows(table, SIZE_MAX);
   return table;
 }
 
 Findings EventsArtifact::Stats() {
+  GroupingOf(context().options);  // refuses --by run
   Table table{.columns = StatsColumns()};
   table.columns.insert(table.columns.begin(), {"run"});
   for (const RunSummary& run : Summarize()) {
@@ -228,10 +238,15 @@ void EventsArtifact::Cat(const std::optional<std::string>& name, Sink& out) {
     json ? AppendPointJson(line, point, shown_run, !name) : AppendPointLine(line, point, shown_run);
     out.Write(line);
   });
-  if (!name || std::ranges::binary_search(tags, *name)) return;
-  const std::string near = DidYouMean(*name, tags);
+  if (name) RequireTag(*name, tags);
+}
+
+void EventsArtifact::RequireTag(const std::string& name,
+                                const std::vector<std::string>& tags) const {
+  if (std::ranges::binary_search(tags, name)) return;
+  const std::string near = DidYouMean(name, tags);
   throw NotFound({.file = log_.name(),
-                  .cause = fmt::format("there is no tag '{}'", *name),
+                  .cause = fmt::format("there is no tag '{}'", name),
                   .way_out = near.empty() ? "`tfdig ls` lists them" : near});
 }
 

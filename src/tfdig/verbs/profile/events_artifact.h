@@ -26,6 +26,9 @@ class EventsArtifact final : public Artifact {
   // Run by run, for the selected tags. Returns the names of all tags.
   std::vector<std::string> ForEachPoint(
       const std::function<void(const LogRun&, const Point&)>& visit) const;
+  // Throws kNotFound unless `name` is among `tags`, as ForEachPoint returns them.
+  void RequireTag(const std::string& name, const std::vector<std::string>& tags) const;
+  const Selection& selection() const { return selection_; }
   // Returns the number of rows.
   uint64_t WriteScalarsCsv(Sink& out) const;
   // The error for what only a profile can do.

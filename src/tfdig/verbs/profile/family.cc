@@ -1,17 +1,22 @@
 #include "tfdig/verbs/profile/family.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/io/codec.h"
 #include "tfdig/profile/export/exports.h"
 #include "tfdig/profile/read/layout.h"
 #include "tfdig/profile/read/open.h"
+#include "tfdig/profile/view.h"
 #include "tfdig/proto/wire.h"
 #include "tfdig/verbs/profile/events_artifact.h"
+#include "tfdig/verbs/profile/events_commands.h"
 #include "tfdig/verbs/profile/flags.h"
 #include "tfdig/verbs/profile/present.h"
 #include "tfdig/verbs/profile/profile_artifact.h"
+#include "tfdig/verbs/rows/flags.h"
+#include "tfdig/verbs/tensors/flags.h"
 
 namespace tfdig::profile {
 namespace {
@@ -167,18 +172,33 @@ Findings CompareProfiles(Artifact& first, Artifact& second, Context& context) {
   const Grouping grouping = GroupingOf(options);
   const double percent = ThresholdPercent(options);
   std::vector<Change> changes = Compare(a.timeline(), b.timeline(), grouping, percent);
-  if (a.timeline().Summarize().events + b.timeline().Summarize().events == 0) {
+  const auto has_content = [&](const Timeline& timeline) {
+    if (grouping.key == Key::kHost) return !timeline.Groups(grouping).empty();
+    const Summary summary = timeline.Summarize();
+    return summary.events > 0 ||
+           (summary.format == Format::kXSpace && View::Of(timeline).keeps_whole_step() &&
+            !options.Has(kDeviceFlag) && !timeline.Steps().empty());
+  };
+  if (!has_content(a.timeline()) && !has_content(b.timeline())) {
     throw Usage("neither profile has an event to compare",
                 FilterOf(options) ? "loosen the filters" : "record steps that run operations");
   }
   const int64_t least = DurationFlag(options, kMinChangeFlag).value_or(0);
   const bool only_slower = options[kSlowerFlag];
   std::erase_if(changes, [&](const Change& change) {
-    const int64_t move = change.b_ps - change.a_ps;
-    const bool is_slower = 100.0 * move > percent * change.a_ps;
-    return std::abs(move) < least || (only_slower && !is_slower);
+    const double move = change.b_step_ps() - change.a_step_ps();
+    const bool is_slower = 100.0 * move > percent * change.a_step_ps();
+    return std::abs(move) < static_cast<double>(least) || (only_slower && !is_slower);
   });
   return ChangeFindings(changes, grouping.key);
+}
+
+Findings CompareLogs(Artifact& a, Artifact& b, Context& context) {
+  GroupingOf(context.options);  // refuses --by run
+  const auto& first = dynamic_cast<EventsArtifact&>(a);
+  const auto& second = dynamic_cast<EventsArtifact&>(b);
+  if (!first.log().is_folder() && !second.log().is_folder()) RefuseIdleChoices(context.options, {});
+  return CompareEvents(first, second, ThresholdPercent(context.options));
 }
 
 }  // namespace
@@ -186,15 +206,24 @@ Findings CompareProfiles(Artifact& first, Artifact& second, Context& context) {
 Family MakeFamily() {
   const std::vector<Flag> trace_flags = {kNoArrowsFlag, kNoMemoryFlag, kAllListsFlag};
   const std::vector<Flag> diff_flags = {kThresholdFlag, kMinChangeFlag, kSlowerFlag};
-  return {
-      .kinds = {{"profile", OpenProfile, ProfileFlags()}, {"events", OpenEvents, ProfileFlags()}},
-      .targets = {{"trace", {".json", ".json.gz"}, IsEither, ToTrace, trace_flags},
-                  {"csv", {".csv", ".csv.gz"}, IsEither, ToCsv},
-                  {"pprof", {".pprof"}, IsEither, ToPprof},
-                  {"run_metadata", {}, IsEither, ToRunMetadata, {kDropUnknownFlag}},
-                  {"graph", {}, IsEvents, ToGraph}},
-      .comparers = {{[](Artifact& a, Artifact& b) { return IsEither(a) && IsEither(b); },
-                     CompareProfiles, diff_flags}}};
+  return {.kinds = {{"profile", OpenProfile, ProfileFlags()},
+                    {"events", OpenEvents, ProfileFlags() + std::vector<Flag>{kRestartsFlag}}},
+          .targets = {{"trace", {".json", ".json.gz"}, IsEither, ToTrace, trace_flags},
+                      {"csv", {".csv", ".csv.gz"}, IsEither, ToCsv},
+                      {"pprof", {".pprof"}, IsEither, ToPprof},
+                      {"run_metadata", {}, IsEither, ToRunMetadata, {kDropUnknownFlag}},
+                      {"graph", {}, IsEvents, ToGraph},
+                      {"events", {}, IsEvents, ToEvents, {kRenameFlag}},
+                      {"parquet",
+                       FindFormat("parquet")->row_extensions,
+                       IsEvents,
+                       ScalarsToParquet,
+                       {dataset::kPageCompressionFlag}}},
+          .comparers = {{[](Artifact& a, Artifact& b) { return IsEvents(a) && IsEvents(b); },
+                         CompareLogs,
+                         {kThresholdFlag}},
+                        {[](Artifact& a, Artifact& b) { return IsEither(a) && IsEither(b); },
+                         CompareProfiles, diff_flags}}};
 }
 
 }  // namespace tfdig::profile

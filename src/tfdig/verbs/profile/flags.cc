@@ -10,7 +10,7 @@
 namespace tfdig::profile {
 namespace {
 
-constexpr std::string_view kKeyNames[] = {"op", "node", "scope", "device"};
+constexpr std::string_view kKeyNames[] = {"op", "node", "scope", "device", "category", "host"};
 
 std::optional<int64_t> ParsePicos(std::string_view text) {
   constexpr std::pair<std::string_view, double> kUnits[] = {{"ps", 1},   {"ns", 1e3}, {"us", 1e6},
@@ -79,6 +79,7 @@ std::string_view GivenProfileFlag(const Options& options) {
   for (const Flag& flag :
        std::initializer_list<Flag>{kStepFlag, kHostFlag, kWindowFlag, kMinDurationFlag, kDeviceFlag,
                                    kByFlag, kDepthFlag, kCriticalPathFlag}) {
+    if (flag.name == kByFlag.name && options[kByFlag] == "run") continue;
     if (options.Has(flag)) return flag.name;
   }
   return {};
@@ -114,6 +115,8 @@ std::optional<Filter> FilterOf(const Options& options) {
 Grouping GroupingOf(const Options& options) {
   Grouping grouping;
   if (const auto by = options[kByFlag]) {
+    if (*by == "step") throw Usage("--by step is only for `ls`, and takes no --depth");
+    if (*by == "run") throw Usage("--by run is only for `ls` of event files");
     grouping.key = static_cast<Key>(std::ranges::find(kKeyNames, *by) - std::begin(kKeyNames));
   }
   if (const auto depth = options[kDepthFlag]) {

@@ -22,8 +22,8 @@ constexpr NumberFlag kThresholdFlag{
 constexpr TextFlag kMinChangeFlag{
     {"min-change", "TIME", "diff", "ignore any row whose time moves by less than this"}};
 constexpr Switch kSlowerFlag{{"slower", "", "diff", "report only what takes longer in B"}};
-constexpr IntegerFlag kStepFlag{{"step", "N", "show ls cat stats verify convert diff report",
-                                 "one step of a series, from 0", true}};
+constexpr IntegerFlag kStepFlag{
+    {"step", "N", "show ls cat stats verify convert diff report", "one step, by its number", true}};
 constexpr ListFlag kTagFlag{
     {"tag", "TAG", "", "the profile that an event file stores under this tag", true}};
 constexpr ListFlag kRunFlag{{"run", "NAME", "", "one run of a log folder", true}};
@@ -37,7 +37,12 @@ constexpr TextFlag kMinDurationFlag{{"min-duration", "TIME",
 constexpr ListFlag kDeviceFlag{{"device", "REGEX", "show ls cat stats verify convert diff report",
                                 "keep the events whose device matches", true}};
 constexpr ChoiceFlag kByFlag{
-    {"by", "op|node|scope|device", "ls stats diff", "how to group events (op)"}};
+    {"by", "KEY", "ls stats diff",
+     "group by op (default), node, scope, category, device, host or step; event files by run"},
+    "op|node|scope|device|category|host|step|run"};
+constexpr ChoiceFlag kRestartsFlag{{"restarts", "marked|latest|all", "",
+                                    "drop the values that a restart marked as void (default), "
+                                    "also those that it wrote again, or none"}};
 constexpr IntegerFlag kDepthFlag{
     {"depth", "N", "ls stats diff", "how many parts of a node's name make its scope (1)"}, 1};
 constexpr Switch kCriticalPathFlag{
@@ -54,6 +59,7 @@ const IntegerFlag& StepFlag(const Context& context);
 Choice ChoiceOf(const Context& context, int position);
 // Nothing if no flag filters.
 std::optional<Filter> FilterOf(const Options& options);
+// Refuses --by step and --by run, which only `ls` takes.
 Grouping GroupingOf(const Options& options);
 std::string_view KeyName(Key key);
 // In picoseconds, from such as "1.5ms". A bare number is microseconds.

@@ -15,6 +15,7 @@
 #include "tfdig/tensor/number_stats.h"
 #include "tfdig/verbs/profile/flags.h"
 #include "tfdig/verbs/profile/present.h"
+#include "tfdig/verbs/profile/present_steps.h"
 #include "tfdig/verbs/terminal.h"
 
 namespace tfdig::profile {
@@ -133,7 +134,7 @@ void ProfileArtifact::NoteFiltering(const Timeline& whole, const Timeline& kept,
 }
 
 const Recording& ProfileArtifact::kept_recording() {
-  if (!FilterOf(context().options)) return recording_;
+  if (!FilterOf(context().options) && !recording_.marked_step) return recording_;
   if (!kept_recording_) kept_recording_ = View::Of(timeline()).KeptRecording();
   return *kept_recording_;
 }
@@ -166,9 +167,26 @@ size_t ProfileArtifact::RowsWanted(size_t rows) const {
 
 Table ProfileArtifact::List() {
   const Options& options = context().options;
+  if (options[kByFlag] == "step" && !options.Has(kDepthFlag) && !options[kCriticalPathFlag]) {
+    std::vector<StepTime> steps = timeline().Steps();
+    if (format() == Format::kXSpace && View::Of(timeline()).steps().front().marked.empty()) {
+      throw NotFound({.file = recording_.name,
+                      .cause = "it marks no steps",
+                      .way_out = "wrap each in tf.profiler.experimental.Trace('train', step_num=i, "
+                                 "_r=1) or jax.profiler.StepTraceAnnotation"});
+    }
+    steps.resize(RowsWanted(steps.size()));
+    return StepTable(steps);
+  }
   const Grouping grouping = GroupingOf(options);
   if (!options[kCriticalPathFlag]) {
+    if (grouping.key == Key::kHost && format() != Format::kXSpace) {
+      throw Unsupported({.file = recording_.name,
+                         .cause = "only an XSpace records what the host did besides operations",
+                         .way_out = "--by device gives the host's share of those"});
+    }
     const std::vector<Group> groups = timeline().Groups(grouping);
+    if (grouping.key == Key::kHost) return HostTable(groups, RowsWanted(groups.size()));
     return GroupTable(groups, grouping.key, RowsWanted(groups.size()));
   }
   if (options.Has(kByFlag))
@@ -232,14 +250,19 @@ Findings ProfileArtifact::Verify(const OnDamage& on_damage) {
 // Of the durations, in microseconds.
 Findings ProfileArtifact::Stats() {
   const Grouping grouping = GroupingOf(context().options);
+  if (grouping.key == Key::kHost) throw Usage("--by host is only for `ls` and `diff`");
   const DType& float64 = DTypeOf("float64");
-  std::map<std::string_view, NumberStats> durations;
-  for (const Event& event : timeline().Events()) {
+  std::map<std::pair<std::string_view, std::string_view>, NumberStats> durations;  // and by program
+  View::Of(timeline()).ForEachEvent([&](const Step& step, const Run& run) {
+    const Event event = step.EventOf(run);
+    const std::string_view program =
+        grouping.key == Key::kNode ? step.provenances[run.provenance].program : "";
     const double micros = Micros(event.duration_ps);
-    durations[GroupNameOf(event, grouping)].Add(
+    durations[{GroupNameOf(event, grouping), program}].Add(
         float64, {reinterpret_cast<const char*>(&micros), sizeof micros});
-  }
+  });
   Table table{.columns = {{"name"},
+                          {"program"},
                           {"count", Unit::kCount},
                           {"min", Unit::kMicros},
                           {"max", Unit::kMicros},
@@ -248,7 +271,8 @@ Findings ProfileArtifact::Stats() {
   const std::vector<Group> groups = timeline().Groups(grouping);
   for (size_t i = 0; i < RowsWanted(groups.size()); ++i) {
     table.rows.push_back(Value::Object({{"name", groups[i].name}}));
-    durations[groups[i].name].AddTo(table.rows.back());
+    if (!groups[i].program.empty()) table.rows.back().Set("program", groups[i].program);
+    durations[{groups[i].name, groups[i].program}].AddTo(table.rows.back());
   }
   return Findings::Listing(std::move(table));
 }

@@ -7,6 +7,7 @@
 #include "tfdig/rows/example/records.h"
 #include "tfdig/rows/values.h"
 #include "tfdig/selection.h"
+#include "tfdig/verbs/profile/events_commands.h"
 #include "tfdig/verbs/rows/artifact.h"
 
 namespace tfdig::dataset {
@@ -101,10 +102,13 @@ Findings RunIndex(Call& call) {
 
 Findings RunExtract(Call& call) {
   const ArtifactPtr artifact = call.OpenFirst();
-  const RowSourcePtr dataset = RequireDataset(*artifact);
   const std::string& folder = call.arguments()[2];
   if (folder == "-")
     throw Usage("`extract` writes a folder", "`cat --raw` writes to standard output");
+  if (const auto* events = dynamic_cast<profile::EventsArtifact*>(artifact.get())) {
+    return profile::ExtractMedia(*events, call.arguments()[1], folder);
+  }
+  const RowSourcePtr dataset = RequireDataset(*artifact);
   Output output(folder, call.context().output_options());
   output.MakeFolder(IsExtractedFile);
   RowRange range = RangeOf(call.context().options);

@@ -155,11 +155,12 @@ Family MakeFamily() {
                  "tfrecord"},
                 {"extract",
                  "PATH NAME FOLDER",
-                 "write each value of a bytes column as a file",
-                 {"tfdig extract train.tfrecord image/encoded images/ --limit 100"},
+                 "write a bytes column's values, or a tag's images or audio, as files",
+                 {"tfdig extract train.tfrecord image/encoded images/ --limit 100",
+                  "tfdig extract logs/ samples pictures/"},
                  RunExtract,
                  OutputFlags(),
-                 "rows"}}};
+                 "rows events"}}};
 }
 
 }  // namespace tfdig::dataset
