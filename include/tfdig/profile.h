@@ -103,11 +103,16 @@ struct StepTime {
   std::string name;  // of its marker, such as "train"
   int64_t start_ps = 0;
   int64_t duration_ps = 0;
-  int64_t host_ps = 0;  // of the host's marker, which a device's work may outlast
+  int64_t host_ps = 0;    // of the host's marker, which a device's work may outlast
+  int64_t device_ps = 0;  // from a device's first work for it to its last, on the longest device
+  // Where the device's work gives the time: the wait for input before that, while nothing computed.
+  int64_t input_before_ps = 0;
   std::array<int64_t, kActivities> activity_ps{};  // they add up to the duration
 
   int64_t Of(Activity activity) const { return activity_ps[static_cast<size_t>(activity)]; }
-  int64_t input_ps() const { return Of(Activity::kInputWait) + Of(Activity::kHostToDevice); }
+  int64_t input_ps() const {
+    return input_before_ps + Of(Activity::kInputWait) + Of(Activity::kHostToDevice);
+  }
 };
 
 struct HostWork {

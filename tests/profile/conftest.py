@@ -2,6 +2,7 @@
 
 import pytest
 
+MICRO = 10**6
 CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
 
 
@@ -29,6 +30,47 @@ def build_step(tf):
         for fields in records:
             record(run, *fields)
         return run
+
+    return build
+
+
+@pytest.fixture
+def build_space(tf):
+    """Makes an XSpace of {plane: {line: [(name, start, duration, stats)]}}, in microseconds."""
+    from tensorflow.tsl.profiler.protobuf.xplane_pb2 import XSpace
+
+    def intern(table, name):
+        key = next((k for k in table if table[k].name == name), len(table) + 1)
+        table[key].name = name
+        return key
+
+    def add_event(plane, line, name, start, duration, stats=()):
+        key = intern(plane.event_metadata, name)
+        event = line.events.add(
+            metadata_id=key, offset_ps=start * MICRO, duration_ps=duration * MICRO
+        )
+        for stat, value in dict(stats).items():
+            added = event.stats.add(metadata_id=intern(plane.stat_metadata, stat))
+            if isinstance(value, int):
+                added.int64_value = value
+            else:
+                added.ref_value = intern(plane.stat_metadata, value)
+
+    def build(planes, started_ns=None):
+        space = XSpace()
+        for name, lines in planes.items():
+            plane = space.planes.add(name=name)
+            for line_name, events in lines.items():
+                line = plane.lines.add(
+                    name=line_name, timestamp_ns=0 if started_ns else 17 * 10**17
+                )
+                for event in events:
+                    add_event(plane, line, *event)
+        if started_ns:
+            plane = space.planes.add(name="Task Environment")
+            key = intern(plane.stat_metadata, "profile_start_time")
+            plane.stats.add(metadata_id=key, uint64_value=started_ns)
+        return space
 
     return build
 

@@ -3,51 +3,6 @@
 import gzip
 import json
 
-import pytest
-
-MICRO = 10**6
-
-
-@pytest.fixture
-def build_space(tf):
-    """Makes an XSpace of {plane: {line: [(name, start, duration, stats)]}}, in microseconds."""
-    from tensorflow.tsl.profiler.protobuf.xplane_pb2 import XSpace
-
-    def intern(table, name):
-        key = next((k for k in table if table[k].name == name), len(table) + 1)
-        table[key].name = name
-        return key
-
-    def add_event(plane, line, name, start, duration, stats=()):
-        key = intern(plane.event_metadata, name)
-        event = line.events.add(
-            metadata_id=key, offset_ps=start * MICRO, duration_ps=duration * MICRO
-        )
-        for stat, value in dict(stats).items():
-            added = event.stats.add(metadata_id=intern(plane.stat_metadata, stat))
-            if isinstance(value, int):
-                added.int64_value = value
-            else:
-                added.ref_value = intern(plane.stat_metadata, value)
-
-    def build(planes, started_ns=None):
-        space = XSpace()
-        for name, lines in planes.items():
-            plane = space.planes.add(name=name)
-            for line_name, events in lines.items():
-                line = plane.lines.add(
-                    name=line_name, timestamp_ns=0 if started_ns else 17 * 10**17
-                )
-                for event in events:
-                    add_event(plane, line, *event)
-        if started_ns:
-            plane = space.planes.add(name="Task Environment")
-            key = intern(plane.stat_metadata, "profile_start_time")
-            plane.stats.add(metadata_id=key, uint64_value=started_ns)
-        return space
-
-    return build
-
 
 def self_times(tfdig, *words):
     return {(r["name"], r["op"]): r["self_us"] for r in tfdig.json("ls", *words, "--by", "node")}
@@ -163,12 +118,6 @@ def test_runs_and_hosts(tfdig, build_space, save, tmp_path):
     assert "a, b" in tfdig("ls", tmp_path, "--host", "c", exit=2).err
     assert "--host" in tfdig("cat", tmp_path, "--raw", exit=2).err
     tfdig("diff", tmp_path, tmp_path, "--run", "2026_01_01", "--run", "2026_02_01", exit=1)
-
-
-def test_riegeli_is_refused_by_name(tfdig, save, tmp_path):
-    path = save(bytes(range(64)), "plugins/profile/run/host.xplane.riegeli")
-    for given in (path, tmp_path):
-        assert "Riegeli" in tfdig("show", given, exit=2).err
 
 
 def test_verify_finds_events_without_metadata(tfdig, build_space, save):

@@ -58,6 +58,7 @@ struct MarkedStep {
   int64_t end = 0;
   int64_t host_start = 0;  // equal to host_end if only a device marks it
   int64_t host_end = 0;
+  int64_t device_duration = 0;
 };
 
 enum class Marker : uint8_t { kNo, kNumbered, kRoot, kOnDevice };

@@ -84,6 +84,13 @@ class GroupIndex {
   std::vector<NameId> group_of_;
 };
 
+// While only these run, a step stands still.
+bool FeedsSteps(const Step& step, const Run& run) {
+  return run.activity == Activity::kInputWait ||
+         step.tracks[run.track].line.starts_with("tf_data_") ||
+         step.names[run.node].starts_with("Iterator::");
+}
+
 // Keys are sorted instead of the groups, of which there may be one for each event.
 std::vector<Group> SortedBySelfTime(std::vector<Group> groups) {
   std::vector<std::pair<int64_t, Group*>> keys;
@@ -202,6 +209,7 @@ std::vector<Gap> Timeline::IdleGaps(size_t most) const {
     const Track& track = step.tracks[run.track];
     // A list of copies is idle whenever there is nothing to copy, which is no loss.
     if (track.accelerator != has_accelerator || step.DeviceOf(run).ends_with("/memcpy")) return;
+    if (!step.marked.empty() && FeedsSteps(step, run)) return;
     const NameId device = devices.Of(step, run);
     reaches.resize(devices.names().size());
     Reach& reach = reaches[device];

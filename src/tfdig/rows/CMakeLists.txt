@@ -1,1 +1,2 @@
 tfdig_layer(rows USES tensor)
+target_link_libraries(tfdig_rows PRIVATE brotlidec)

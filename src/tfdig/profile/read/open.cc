@@ -6,14 +6,13 @@
 #include "tfdig/profile/events/event_log.h"
 #include "tfdig/profile/read/log_folder.h"
 #include "tfdig/profile/view.h"
+#include "tfdig/rows/riegeli/reader.h"
 
 namespace tfdig::profile {
 namespace {
 
 bool IsRiegeli(Input& input) {
-  // The hash in the first block's header, which is the same in every such file.
-  return input.path().ends_with(".xplane.riegeli") ||
-         input.head().starts_with("\x83\xaf\x70\xd1\x0d\x88\x4a\x3f");
+  return input.path().ends_with(".xplane.riegeli") || riegeli::HasSignature(input.head());
 }
 
 // A folder may hold both events and the profiler's files. It means the events unless the call asks
@@ -29,11 +28,6 @@ Match MatchOfFolder(const LogFolder& folder) {
 }
 
 Recording OpenProfileFile(Input& input, const OnNote& note) {
-  if (IsRiegeli(input)) {
-    throw Unsupported({.file = input.name(),
-                       .cause = "it is a Riegeli file (.xplane.riegeli), which tfdig cannot read",
-                       .way_out = "have the profiler write .xplane.pb instead"});
-  }
   const SourcePtr source = input.source();
   if (StartsLikeEventFile(input.head())) {
     throw Error(ErrorCode::kUsage, {.file = input.name(),

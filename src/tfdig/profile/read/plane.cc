@@ -23,6 +23,20 @@ static_assert(std::size(kKnownStatNames) == KnownStats::kUnknown);
 
 // Returns the id of the stat's metadata.
 int64_t ReadStat(std::string_view stat, const PlaneNames& plane, StatValue& value) {
+  // Nearly every stat is an id and one varint.
+  std::string_view rest = stat;
+  uint64_t first = 0;
+  uint64_t number = 0;
+  if (TakeNumberField(rest, VarintTag(1), first) && !rest.empty()) {
+    const char tag = rest.front();
+    const bool is_reference = tag == VarintTag(7);
+    if ((is_reference || tag == VarintTag(4)) && TakeNumberField(rest, tag, number) &&
+        rest.empty()) {
+      const auto integer = static_cast<int64_t>(number);
+      value = is_reference ? StatValue(plane.StatName(integer)) : StatValue(integer);
+      return static_cast<int64_t>(first);
+    }
+  }
   int64_t id = 0;
   for (Fields field(stat); field.Next();) {
     switch (field.key()) {

@@ -10,10 +10,12 @@
 #include "tfdig/messages/run_metadata.pb.h"
 #include "tfdig/messages/xplane.pb.h"
 #include "tfdig/profile/read/layout.h"
+#include "tfdig/profile/read/space_chunks.h"
 #include "tfdig/profile/read/step_stats.h"
 #include "tfdig/profile/read/xspace.h"
 #include "tfdig/profile/steps/markers.h"
 #include "tfdig/proto/wire.h"
+#include "tfdig/rows/riegeli/reader.h"
 
 namespace tfdig::profile {
 namespace {
@@ -136,6 +138,10 @@ Recording Unpack(Bytes content, const std::string& file, const OnNote& note) {
     content = At(file, "", [&] {
       return ReadToEnd(*Inflate(StreamOf(content), DeflateWrapper::kGzip), "the profile");
     });
+  }
+  if (riegeli::HasSignature(content.view)) {
+    return {
+        file, Format::kXSpace, {{.message = JoinSpaceChunks(content.view, file), .file = file}}};
   }
   const Layout layout = RequireLayout(content.view, file);
   if (layout.is_series) return {file, layout.format, SplitSeries(content, file)};

@@ -122,8 +122,14 @@ void FindSlowestStage(const Step& step, const Cover& waits, InputPipeline& input
       active.insert(key);
     }
   }
+  // A prefetch does no work. It is innermost only while the stage that it waits for goes
+  // unrecorded, as one does that the profile begins or ends in.
+  const auto rank = [](std::string_view stage, int64_t time) {
+    return std::pair(time > 0 && !stage.ends_with("::Prefetch") && !stage.ends_with("::Root"),
+                     time);
+  };
   for (const auto& [node, time] : times) {
-    if (time <= input.slowest_stage_ps) continue;
+    if (rank(step.names[node], time) <= rank(input.slowest_stage, input.slowest_stage_ps)) continue;
     input.slowest_stage = step.names[node];
     input.slowest_stage_ps = time;
   }
@@ -136,12 +142,28 @@ std::vector<StepTime> Timeline::Steps() const {
   for (const Step& step : view_->steps()) {
     const size_t first = times.size();
     if (step.format != Format::kXSpace) times.push_back(TimeOfSeriesStep(*view_, step));
+    const auto is_kept = [&](const MarkedStep& marked) { return view_->Keeps(marked); };
+    if (times.size() == first && std::ranges::none_of(step.marked, is_kept)) continue;
+    const Covers covers = CoversOf(*view_, step);
+    const Cover& compute = covers[static_cast<size_t>(Activity::kDeviceCompute)];
+    const Cover or_input = compute.With(covers[static_cast<size_t>(Activity::kInputWait)]);
+    int64_t reach = INT64_MIN;
     for (const MarkedStep& marked : step.marked) {
-      if (!view_->Keeps(marked)) continue;
-      times.push_back({marked.number, std::string(marked.name), marked.start,
-                       marked.end - marked.start, marked.host_end - marked.host_start});
+      const int64_t from = marked.host_start < marked.host_end
+                               ? std::min(std::max(marked.host_start, reach), marked.start)
+                               : marked.start;
+      reach = std::max(reach, marked.end);
+      if (!is_kept(marked)) continue;
+      times.push_back({.number = marked.number,
+                       .name = std::string(marked.name),
+                       .start_ps = marked.start,
+                       .duration_ps = marked.end - marked.start,
+                       .host_ps = marked.host_end - marked.host_start,
+                       .device_ps = marked.device_duration,
+                       .input_before_ps = or_input.Within(from, marked.start) -
+                                          compute.Within(from, marked.start)});
     }
-    if (times.size() > first) BreakDown(CoversOf(*view_, step), std::span(times).subspan(first));
+    BreakDown(covers, std::span(times).subspan(first));
   }
   return times;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_map>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/read/xspace.h"
@@ -77,6 +76,7 @@ class StepFinder {
 
 // The host's marker gives the time, unless the device's work reaches out of it.
 void TakeDeviceSpan(MarkedStep& marked, int64_t start, int64_t end) {
+  marked.device_duration = end - start;
   if (marked.host_start <= start && end <= marked.host_end) return;
   marked.start = start;
   marked.end = end;
@@ -128,24 +128,40 @@ class StepMarker {
 
   const Track& TrackOf(const Run& run) const { return step_.tracks[run.track]; }
 
-  // A kernel belongs to the step that launched it, however late it runs.
-  void AssignRecords() {
-    std::unordered_map<uint64_t, uint32_t> launches;
+  template <typename Visit>
+  void ForEachRecord(bool on_accelerator, const Visit& visit) {
     for (std::vector<Run>* runs : {&step_.others, &step_.runs}) {
       for (Run& run : *runs) {
         const Track& track = TrackOf(run);
-        const uint64_t key = uint64_t{track.host} << 32 | run.correlation;
-        const auto launch = track.accelerator ? launches.find(key) : launches.end();
-        if (launch != launches.end()) {
-          run.marked_step = launch->second;
-        } else if (on_chips_.Has(track.device)) {
-          run.marked_step = on_chips_.At(track.device, run.start);
-        } else {
-          run.marked_step = on_hosts_.At(track.host, run.start);
-        }
-        if (!track.accelerator && run.correlation != 0) launches.emplace(key, run.marked_step);
+        if (track.accelerator != on_accelerator) continue;
+        visit(run, track, uint64_t{track.host} << 32 | run.correlation);
       }
     }
+  }
+
+  // A kernel belongs to the step that launched it, however late it runs.
+  void AssignRecords() {
+    using Launch = std::pair<uint64_t, uint32_t>;  // its host and correlation, and its step
+    std::vector<Launch> launches;
+    ForEachRecord(false, [&](Run& run, const Track& track, uint64_t key) {
+      run.marked_step = on_hosts_.At(track.host, run.start);
+      if (run.correlation != 0) launches.emplace_back(key, run.marked_step);
+    });
+    if (!std::ranges::is_sorted(launches)) std::ranges::sort(launches);
+    auto next = launches.begin();
+    ForEachRecord(true, [&](Run& run, const Track& track, uint64_t key) {
+      // Kernels mostly run in the order of their launches.
+      if (next == launches.end() || next->first != key) {
+        next = std::ranges::lower_bound(launches, key, {}, &Launch::first);
+      }
+      if (next != launches.end() && next->first == key) {
+        run.marked_step = (next++)->second;
+      } else if (on_chips_.Has(track.device)) {
+        run.marked_step = on_chips_.At(track.device, run.start);
+      } else {
+        run.marked_step = on_hosts_.At(track.host, run.start);
+      }
+    });
   }
 
   // A GPU has no markers. Its step runs from the first of the step's kernels to the last.

@@ -41,16 +41,21 @@ Table StepTable(const std::vector<StepTime>& steps) {
     table.columns.push_back({std::string(kActivityNames[i].key), Unit::kMicros,
                              std::string(kActivityNames[i].heading)});
   }
+  if (std::ranges::any_of(steps, &StepTime::input_before_ps)) {
+    table.columns.push_back({"input_before_us", Unit::kMicros, "wait before"});
+  }
   if (std::ranges::any_of(steps, &StepTime::input_ps)) {
     table.columns.push_back({"input_share", Unit::kShare, "input"});
   }
   for (const StepTime& step : steps) {
-    Value& row = table.rows.emplace_back(
-        Value::Object({{"step", step.number},
-                       {"name", step.name},
-                       {"start_us", Micros(step.start_ps)},
-                       {"duration_us", Micros(step.duration_ps)},
-                       {"input_share", ShareOf(step.input_ps(), step.duration_ps)}}));
+    Value& row = table.rows.emplace_back(Value::Object(
+        {{"step", step.number},
+         {"name", step.name},
+         {"start_us", Micros(step.start_ps)},
+         {"duration_us", Micros(step.duration_ps)},
+         {"device_span_us", Micros(step.device_ps)},
+         {"input_before_us", Micros(step.input_before_ps)},
+         {"input_share", ShareOf(step.input_ps(), step.input_before_ps + step.duration_ps)}}));
     for (size_t i = 0; i < kActivities; ++i)
       row.Set(kActivityNames[i].key, Micros(step.activity_ps[i]));
   }
@@ -84,8 +89,8 @@ void AddInputVerdict(const Timeline& timeline, const std::vector<StepTime>& step
   int64_t waits = 0;
   int64_t copies = 0;
   for (const StepTime& step : steps) {
-    total += step.duration_ps;
-    waits += step.Of(Activity::kInputWait);
+    total += step.input_before_ps + step.duration_ps;
+    waits += step.input_before_ps + step.Of(Activity::kInputWait);
     copies += step.Of(Activity::kHostToDevice);
   }
   const double share = ShareOf(waits + copies, total);

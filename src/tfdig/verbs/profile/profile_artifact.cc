@@ -187,6 +187,13 @@ Table ProfileArtifact::List() {
     }
     const std::vector<Group> groups = timeline().Groups(grouping);
     if (grouping.key == Key::kHost) return HostTable(groups, RowsWanted(groups.size()));
+    if (groups.empty() && !options.Has(kByFlag)) {
+      const std::vector<Group> host = timeline().Groups({Key::kHost});
+      if (!host.empty()) {
+        context().note(recording_.name + ": no operation is recorded, so this lists --by host");
+        return HostTable(host, RowsWanted(host.size()));
+      }
+    }
     return GroupTable(groups, grouping.key, RowsWanted(groups.size()));
   }
   if (options.Has(kByFlag))
