@@ -10,9 +10,12 @@
 #include "tfdig/messages/run_metadata.pb.h"
 #include "tfdig/messages/xplane.pb.h"
 #include "tfdig/profile/read/layout.h"
+#include "tfdig/profile/read/space_chunks.h"
 #include "tfdig/profile/read/step_stats.h"
 #include "tfdig/profile/read/xspace.h"
+#include "tfdig/profile/steps/markers.h"
 #include "tfdig/proto/wire.h"
+#include "tfdig/rows/riegeli/reader.h"
 
 namespace tfdig::profile {
 namespace {
@@ -111,7 +114,11 @@ Step ReadHosts(const Recording& recording, Progress& progress) {
     const std::string host = recording.parts.size() > 1 ? part.host : "";
     At(part.file, part.place, [&] { ReadXSpace(part.message.view, host, builder, progress); });
   }
-  return At(recording.name, "", [&] { return std::move(builder).Finish(); });
+  return At(recording.name, "", [&] {
+    Step step = std::move(builder).Finish();
+    MarkSteps(step);
+    return step;
+  });
 }
 
 void CheckTotalTime(const std::vector<Step>& steps) {
@@ -132,6 +139,10 @@ Recording Unpack(Bytes content, const std::string& file, const OnNote& note) {
       return ReadToEnd(*Inflate(StreamOf(content), DeflateWrapper::kGzip), "the profile");
     });
   }
+  if (riegeli::HasSignature(content.view)) {
+    return {
+        file, Format::kXSpace, {{.message = JoinSpaceChunks(content.view, file), .file = file}}};
+  }
   const Layout layout = RequireLayout(content.view, file);
   if (layout.is_series) return {file, layout.format, SplitSeries(content, file)};
   std::vector<std::string> skipped;
@@ -142,6 +153,11 @@ Recording Unpack(Bytes content, const std::string& file, const OnNote& note) {
 }
 
 void KeepStep(Recording& recording, size_t step) {
+  // Its steps show only once it is read.
+  if (recording.format == Format::kXSpace) {
+    recording.marked_step = step;
+    return;
+  }
   const size_t last = recording.parts.back().step;
   if (step > last) {
     throw NotFound(
