@@ -46,7 +46,8 @@ class File {
 
   // Each gives null or nothing if the kind has no such form, and throws if it is damaged.
 
-  // Of a checkpoint, safetensors or npz; a SavedModel's variables; a graph's constants.
+  // The weights of a checkpoint, a Keras model or a SavedModel, the arrays of safetensors or npz,
+  // or the constants of a graph or a TFLite model.
   TensorsPtr tensors() const;
   std::optional<dataset::Dataset> dataset() const;
   std::optional<profile::Timeline> timeline() const;

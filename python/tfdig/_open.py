@@ -26,7 +26,7 @@ def _shapes_reading(flag: Flag) -> bool:
 @overload
 def open(
     source: Source,
-    kind: Literal["checkpoint", "safetensors", "npz"],
+    kind: Literal["checkpoint", "safetensors", "npz", "npy", "keras"],
     *,
     storage_options: Options = None,
     **flags: Any,

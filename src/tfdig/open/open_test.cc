@@ -47,6 +47,8 @@ TEST(File, OpensAndVerifiesEveryFamilyThroughTheCallersFileSystem) {
       {"dataset/sentences", "snapshot", true},
       {"graph/digits", "saved_model", true},
       {"graph/gate.pbtxt", "graph", true},
+      {"keras/model.keras", "keras", true},
+      {"keras/model.tflite", "tflite", true},
       {"memory/trace.csv", "allocations", true},
       {"memory/training.dump", "memory", true},
       {"memory/training.log", "memory", true},
@@ -77,7 +79,8 @@ TEST(Tensors, EveryWriterKeepsValuesAndSparesWhatIsThere) {
   const TempFolder folder;
   const TensorsPtr tensors = Merge(std::vector{Floats("a", {1, 2}), Floats("b", {3})});
   for (const Format& format : Formats()) {
-    if (format.tensor_writer == nullptr) continue;
+    // A Keras file is written only from another.
+    if (format.tensor_writer == nullptr || format.name == "keras") continue;
     const TensorWriteOptions options{.format = std::string(format.name)};
     const std::string path = folder / options.format;
     Write(*tensors, path, options);

@@ -1,11 +1,9 @@
 #include "tfdig/formats/keras/risks.h"
 
-#include <protozero/exception.hpp>
-#include <protozero/pbf_reader.hpp>
-
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/keras/layers.h"
+#include "tfdig/proto/wire.h"
 
 namespace tfdig::keras {
 namespace {
@@ -137,16 +135,10 @@ void AddConfigRisks(Json config, Risks& risks) { AddObjectRisks(config, false, r
 void AddSavedMetadataRisks(std::string_view message, Risks& risks) {
   constexpr uint32_t kNodesField = 1;
   constexpr uint32_t kMetadataField = 5;
-  constexpr auto kBytes = protozero::pbf_wire_type::length_delimited;
   JsonDocument document;
-  try {
-    for (protozero::pbf_reader all(message.data(), message.size());
-         all.next(kNodesField, kBytes);) {
-      for (protozero::pbf_reader node = all.get_message(); node.next(kMetadataField, kBytes);)
-        AddConfigRisks(document.Parse(node.get_string()), risks);
-    }
-  } catch (const protozero::exception&) {
-    throw Damaged({.cause = "it is truncated or malformed"});
+  for (Fields all(message); all.Next(BytesField(kNodesField));) {
+    for (Fields node(all.Text()); node.Next(BytesField(kMetadataField));)
+      AddConfigRisks(document.Parse(node.Text()), risks);
   }
 }
 

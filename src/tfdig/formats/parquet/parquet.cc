@@ -14,7 +14,7 @@ ParquetEngine parquet_engine{};
 const ParquetEngine& EngineFor(const std::string& file) {
   if (parquet_engine.read != nullptr) return parquet_engine;
   throw Unsupported({file, "", "Parquet is read and written by pyarrow, and so only in Python",
-"give the command a file and not a pipe; in C++, use an ArrowArrayStream"});
+                     "give the command a file and not a pipe; in C++, use an ArrowArrayStream"});
 }
 
 // The rows of one reading, which keep it alive.
