@@ -56,7 +56,9 @@ install_requirements() {
   for file in "$@"; do
     cmp -s "$file" "$VENV/${file##*/}" && continue
     say "Installing the Python packages of $file"
-    quietly "$VENV/bin/pip" install -r "$file"
+    local alone=()
+    [[ $file == *-alone.txt ]] && alone=(--no-deps)
+    quietly "$VENV/bin/pip" install "${alone[@]}" -r "$file"
     cp "$file" "$VENV/${file##*/}"
   done
 }
