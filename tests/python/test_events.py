@@ -29,3 +29,14 @@ def test_damage_reaches_the_consumer(td, fixtures, tmp_path):
     (tmp_path / file.name).write_bytes(file.read_bytes().replace(b"accuracy", b"accuraCy", 1))
     with pytest.raises((pa.ArrowException, OSError), match="checksum"):
         pa.table(td.open(tmp_path))
+
+
+def test_many_rows_keep_their_order(td, fixtures, tmp_path):
+    (file,) = (fixtures / "profile/logs/eval").iterdir()
+    once = pa.table(td.open(file))["value"].to_pylist()
+    for run in "abc":
+        (tmp_path / run).mkdir()
+        (tmp_path / run / file.name).write_bytes(file.read_bytes() * 4000)
+    table = pa.table(td.open(tmp_path))
+    assert table["value"].to_pylist() == once * 12000
+    assert table["run"].to_pylist() == [run for run in "abc" for _ in range(4000 * len(once))]

@@ -18,6 +18,7 @@ struct ScalarHead {
   uint32_t run_size;
   uint32_t tag;  // its index in the run
 };
+static_assert(sizeof(ScalarHead) == 32, "the decoder cuts the first three columns from it");
 
 struct RunScalars {
   RunSummary summary;

@@ -4,6 +4,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/events/event_log.h"
+#include "tfdig/profile/read/layout.h"
 #include "tfdig/profile/read/log_folder.h"
 #include "tfdig/profile/view.h"
 #include "tfdig/rows/riegeli/reader.h"

@@ -16,6 +16,9 @@ std::string TitleOf(std::string_view title, size_t shown, size_t all);
 // Each list is cut to `top` rows, or to what fits one screen.
 Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top);
 
+// Returns the JSON's "allocators".
+Value::Array AddPeakTable(const std::vector<Peak>& peaks, size_t top, Findings& findings);
+
 // The first `top` of `groups`, with their shares of them all.
 Table GroupTable(const std::vector<Group>& groups, Key key, size_t top);
 // With the step's column if there are several.
