@@ -4,6 +4,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/io/json_number.h"
 
 namespace tfdig {
 namespace {
@@ -32,6 +34,22 @@ bool ReadWhole(std::string_view text, Number& number) {
   return error == std::errc() && end == text.end();
 }
 
+// Returns the end of what it stored.
+template <typename Number>
+char* PackNumber(char* out, Json::Type type, Number number) {
+  *out = static_cast<char>(type);
+  Store(out + 1, number);
+  return out + 1 + sizeof number;
+}
+
+char* PackInteger(char* out, int64_t integer) {
+  return std::in_range<int32_t>(integer)
+             ? PackNumber(out, Json::Type::kShortInteger, static_cast<int32_t>(integer))
+             : PackNumber(out, Json::Type::kInteger, integer);
+}
+
+constexpr size_t kLargestPackedNumber = 1 + sizeof(uint64_t);
+
 }  // namespace
 
 // A handler of RapidJSON's reader.
@@ -39,20 +57,25 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
  public:
   using Type = Json::Type;
 
-  JsonPacker(const rapidjson::MemoryStream& in, std::string& out) : in_(in), out_(out) {}
+  JsonPacker(rapidjson::MemoryStream& in, std::string& out) : in_(in), out_(out) {}
 
   bool Null() { return Add(Type::kNull); }
   bool Bool(bool truth) { return Add(truth ? Type::kTrue : Type::kFalse); }
   bool StartObject() { return Open(Type::kObject); }
-  bool StartArray() { return Open(Type::kArray); }
+  bool StartArray() {
+    Open(Type::kArray);
+    const size_t start = out_.size();
+    if (!TakeNumberList()) out_.resize(start);
+    return true;
+  }
   bool EndObject(size_t count) { return Close(count); }
-  bool EndArray(size_t count) { return Close(count); }
+  bool EndArray(size_t count) { return Close(count + std::exchange(numbers_taken_, 0)); }
 
   bool RawNumber(const char* start, size_t size, bool /*copy*/) {
     const std::string_view text(start, size);
     if (int64_t integer = 0; ReadWhole(text, integer)) {
-      Add(Type::kInteger);
-      AppendVarint(out_, static_cast<uint64_t>(integer) << 1 ^ (integer >> 63));
+      std::array<char, kLargestPackedNumber> packed{};
+      out_.append(packed.data(), PackInteger(packed.data(), integer));
     } else if (uint64_t large = 0; ReadWhole(text, large)) {
       Add(Type::kUnsigned);
       AppendFixed(out_, large);
@@ -82,6 +105,53 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
     return true;
   }
 
+  // Tokens and embeddings are most of a dataset's text, and the reader takes them a character at a
+  // time. If the list that has just opened is of ordinary numbers alone, this takes them all, and
+  // the reader finds it empty. Anything else, errors included, is left for the reader.
+  bool TakeNumberList() {
+    const std::string_view rest(in_.src_, in_.end_);
+    const size_t first = rest.find_first_not_of(" \n\r\t");
+    if (first == rest.npos || rest[first] < '-' || rest[first] > '9') return false;
+    if (rest.find(']') == rest.npos) return false;
+    const size_t start = out_.size();
+    NumberScanner scanner(in_.src_, in_.end_);
+    std::array<char, 4 * kKiB> packed;
+    char* end = packed.data();
+    size_t count = 0;
+    size_t reals = 0;
+    int64_t signs = 0;
+    do {
+      scanner.SkipSpace();
+      int64_t integer = 0;
+      double real = 0;
+      const NumberScanner::Found found = scanner.TakeNumber(integer, real);
+      if (found == NumberScanner::Found::kOther) return false;
+      if (found == NumberScanner::Found::kReal) {
+        end = PackNumber(end, Type::kReal, real);
+        ++reals;
+      } else {
+        end = PackInteger(end, integer);
+        signs |= integer;
+      }
+      ++count;
+      if (end > &packed.back() - kLargestPackedNumber) {
+        out_.append(packed.data(), std::exchange(end, packed.data()));
+      }
+    } while (scanner.Take(','));
+    scanner.SkipSpace();
+    if (*scanner.at() != ']') return false;
+    out_.append(packed.data(), end);
+    using Run = Json::Run;
+    Run run = reals == count ? Run::kReals : Run::kUnknown;
+    if (out_.size() - start == count * (1 + sizeof(int32_t))) {
+      run = signs < 0 ? Run::kShortIntegers : Run::kShortNaturals;
+    }
+    out_[start - 1] = static_cast<char>(run);
+    numbers_taken_ = count;
+    in_.src_ = scanner.at();
+    return true;
+  }
+
   bool Open(Type type) {
     open_.push_back(out_.size());
     if (std::ssize(open_) > MaxNesting()) throw Damaged(NestedTooDeeply("values"));
@@ -99,7 +169,8 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
     return true;
   }
 
-  const rapidjson::MemoryStream& in_;
+  rapidjson::MemoryStream& in_;
+  size_t numbers_taken_ = 0;
   std::string& out_;
   std::vector<size_t> open_;
 };
@@ -110,19 +181,16 @@ std::optional<bool> Json::truth() const {
 }
 
 std::optional<int64_t> Json::integer() const {
-  if (type() != Type::kInteger) return std::nullopt;
+  if (type() != Type::kShortInteger && type() != Type::kInteger) return std::nullopt;
   return static_cast<int64_t>(bits());
 }
 
 uint64_t Json::bits() const {
-  const char* at = at_ + 1;
-  if (type() == Type::kUnsigned) return Load<uint64_t>(at);
-  const uint64_t folded = TakePackedVarint(at);
-  return folded >> 1 ^ -(folded & 1);
+  return type() == Type::kShortInteger ? Load<int32_t>(at_ + 1) : Load<int64_t>(at_ + 1);
 }
 
 std::optional<double> Json::number() const {
-  if (type() == Type::kInteger) return static_cast<double>(static_cast<int64_t>(bits()));
+  if (const std::optional<int64_t> whole = integer()) return static_cast<double>(*whole);
   if (type() == Type::kUnsigned) return static_cast<double>(bits());
   if (type() != Type::kReal && type() != Type::kHugeInteger) return std::nullopt;
   return Load<double>(at_ + 1);
@@ -150,10 +218,11 @@ Json Json::operator[](std::string_view key) const {
 Json Json::Next() const {
   const char* at = at_ + 1;
   if (type() >= Type::kArray) return Json(at_ + Load<uint32_t>(at));
-  if (type() < Type::kInteger) return Json(at);
-  if (type() > Type::kInteger && type() < Type::kString) return Json(at + sizeof(uint64_t));
-  const uint64_t number = TakePackedVarint(at);
-  return Json(type() == Type::kInteger ? at : at + number);
+  if (type() < Type::kShortInteger) return Json(at);
+  if (type() == Type::kShortInteger) return Json(at + sizeof(int32_t));
+  if (type() < Type::kString) return Json(at + sizeof(uint64_t));
+  const uint64_t size = TakePackedVarint(at);
+  return Json(at + size);
 }
 
 Json JsonDocument::Parse(std::string_view text) {

@@ -1,4 +1,4 @@
-// JSON text, parsed into a form that takes about as much memory as the text.
+// JSON text, parsed into a form that takes at most about three times the memory of the text.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "tfdig/base/bytes.h"
 
 namespace tfdig {
 
@@ -16,15 +18,19 @@ class Json {
     kNull,
     kFalse,
     kTrue,
-    kInteger,      // within int64
-    kUnsigned,     // beyond that, within uint64
-    kHugeInteger,  // beyond both, so only its nearest double is kept
-    kReal,         // also the bare NaN and Infinity that Python writes
+    kShortInteger,  // within int32
+    kInteger,       // beyond that, within int64
+    kUnsigned,      // beyond that, within uint64
+    kHugeInteger,   // beyond both, so only its nearest double is kept
+    kReal,          // also the bare NaN and Infinity that Python writes
     kString,
     kEscapedString,  // one that was written with a backslash
     kArray,
     kObject,
   };
+
+  // What all the items of an array are, where the parser noticed.
+  enum class Run : char { kUnknown, kShortNaturals, kShortIntegers, kReals };
 
   Json() = default;
 
@@ -35,7 +41,7 @@ class Json {
 
   std::optional<bool> truth() const;
   std::optional<int64_t> integer() const;
-  // Of kInteger or kUnsigned, whose bits are kept.
+  // Of an integer within int64 or uint64.
   uint64_t bits() const;
   // Of any number.
   std::optional<double> number() const;
@@ -45,6 +51,19 @@ class Json {
   size_t size() const;
   // The first member of that name, in time linear in their number. Null if there is none.
   Json operator[](std::string_view key) const;
+
+  Run run() const { return is_array() ? static_cast<Run>(at_[kHeaderSize - 1]) : Run::kUnknown; }
+  // Stores the items of a known run, one after another.
+  template <typename Number>
+  void StoreRun(char* out) const {
+    const auto store = [&]<typename Item>(Item) {
+      const char* item = at_ + kHeaderSize + 1;
+      for (size_t i = 0, count = size(); i < count; ++i, item += 1 + sizeof(Item)) {
+        Store(out + i * sizeof(Number), static_cast<Number>(Load<Item>(item)));
+      }
+    };
+    run() == Run::kReals ? store(double{}) : store(int32_t{});
+  }
 
   template <typename Visit>
   void ForEachItem(const Visit& visit) const {
@@ -68,8 +87,8 @@ class Json {
  private:
   friend class JsonDocument;
   friend class JsonPacker;
-  // Of an array or object: its type, its size in bytes, and its count.
-  static constexpr size_t kHeaderSize = 1 + 2 * sizeof(uint32_t);
+  // Of an array or object: its type, its size in bytes, its count and its run.
+  static constexpr size_t kHeaderSize = 2 + 2 * sizeof(uint32_t);
 
   explicit Json(const char* at) : at_(at) {}
   Json Next() const;

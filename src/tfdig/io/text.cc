@@ -85,6 +85,10 @@ std::string DecodeHead(std::string_view head) {
 
 LineReader::LineReader(StreamPtr stream) : stream_(DecodeText(std::move(stream))) {}
 
+Bytes LineReader::Keep(std::string_view line) {
+  return joined_.empty() ? Bytes{line, piece_.owner} : Bytes::Own(std::exchange(joined_, {}));
+}
+
 bool LineReader::Next(std::string_view& line) {
   joined_.clear();
   while (true) {

@@ -22,8 +22,8 @@ class LineReader {
 
   // The view, without its line end, lasts until the next call. False at the end.
   bool Next(std::string_view& line);
-  // Frees the memory of a long line early.
-  void ReleaseLine() { std::string().swap(joined_); }
+  // Makes the line that Next has just given last, with no copy.
+  Bytes Keep(std::string_view line);
   // Of the last line read, from 1.
   uint64_t line_number() const { return line_number_; }
 

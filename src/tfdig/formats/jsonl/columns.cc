@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
@@ -90,6 +91,19 @@ void AppendJsonLeaf(Json value, const DType& dtype, std::string& out) {
   throw Damaged({.cause = fmt::format("a value is not of type {}", dtype.name)});
 }
 
+// False if the items must be taken one by one.
+bool AppendRun(Json list, const DType& dtype, std::string& out) {
+  if (list.run() == Json::Run::kUnknown) return false;
+  const bool is_float = dtype.type_class == TypeClass::kFloat;
+  if (!is_float && (dtype.type_class != TypeClass::kSigned || list.run() == Json::Run::kReals)) {
+    return false;
+  }
+  const size_t used = out.size();
+  out.resize(used + list.size() * sizeof(int64_t));
+  is_float ? list.StoreRun<double>(&out[used]) : list.StoreRun<int64_t>(&out[used]);
+  return true;
+}
+
 void BuildFromJson(Json value, const Field& field, size_t depth, CellBuilder& builder,
                    std::string& out) {
   if (IsEmptyStep(value, field.role, depth)) return builder.AddList(depth, 0);
@@ -98,8 +112,9 @@ void BuildFromJson(Json value, const Field& field, size_t depth, CellBuilder& bu
   }
   if (!value.is_array()) return AppendJsonLeaf(value, *field.dtype, out);
   builder.AddList(depth, static_cast<int64_t>(value.size()));
-  if (depth == 0 && field.shape && field.shape->size() == 1)
-    out.reserve(value.size() * field.dtype->width);
+  const bool is_innermost = !field.shape || depth + 1 == field.shape->size();
+  if (is_innermost && AppendRun(value, *field.dtype, out)) return;
+  if (depth == 0 && field.shape && is_innermost) out.reserve(value.size() * field.dtype->width);
   value.ForEachItem([&](Json item) { BuildFromJson(item, field, depth + 1, builder, out); });
 }
 
@@ -127,9 +142,14 @@ std::vector<JsonCell> SplitLine(Json line) {
   return cells;
 }
 
+void JsonColumn::AddRun(Json::Run run, size_t depth) {
+  least_leaf_depth_ = std::min(least_leaf_depth_, depth);
+  seen_ |= run == Json::Run::kReals ? kSeenFloat : kSeenInteger;
+  if (run == Json::Run::kShortIntegers) seen_ |= kSeenNegative;
+}
+
 void JsonColumn::AddLeaf(Json value, size_t depth) {
   least_leaf_depth_ = std::min(least_leaf_depth_, depth);
-  most_leaf_depth_ = std::max(most_leaf_depth_, depth);
   if (value.integer() || value.type() == Json::Type::kUnsigned) {
     const bool is_negative = value.integer().value_or(0) < 0;
     seen_ |= kSeenInteger | (is_negative ? kSeenNegative : 0U);
@@ -146,19 +166,19 @@ void JsonColumn::AddLeaf(Json value, size_t depth) {
   }
 }
 
-// `lengths` has that of the first list at each depth of this value.
-void JsonColumn::Walk(Json value, size_t depth, std::vector<int64_t>& lengths) {
+void JsonColumn::Walk(Json value, size_t depth) {
   if (!value.is_array() && !IsEmptyStep(value, role_, depth)) return AddLeaf(value, depth);
   const auto length = static_cast<int64_t>(value.size());
-  if (depth == lengths.size()) lengths.push_back(length);
+  if (depth == first_lengths_.size()) first_lengths_.push_back(length);
   if (depth == lengths_.size()) lengths_.emplace_back();
-  if (length != lengths[depth]) deepest_ragged_ = std::max(deepest_ragged_, depth);
+  if (length != first_lengths_[depth]) deepest_ragged_ = std::max(deepest_ragged_, depth);
   lengths_[depth] = {std::min(lengths_[depth].least, length),
                      std::max(lengths_[depth].most, length)};
+  if (value.run() != Json::Run::kUnknown) return AddRun(value.run(), depth + 1);
   size_t lists = 0;
   value.ForEachItem([&](Json item) {
     lists += item.is_array() || IsEmptyStep(item, role_, depth + 1) ? 1 : 0;
-    Walk(item, depth + 1, lengths);
+    Walk(item, depth + 1);
   });
   if (lists != 0 && lists != value.size()) seen_ |= kSeenOther;
 }
@@ -176,16 +196,15 @@ void JsonColumn::AddValue(Json value) {
   ++count_;
   if (!IsSparse(value)) {
     seen_ |= kSeenDense;
-    std::vector<int64_t> lengths;
-    JsonColumn one;
-    one.seen_ = seen_;
-    one.role_ = role_;
-    one.Walk(value, 0, lengths);
+    const size_t least_before = std::exchange(least_leaf_depth_, SIZE_MAX);
+    first_lengths_.clear();
+    Walk(value, 0);
     // Within one value, all leaves must be equally deep, and no list deeper.
-    if (one.least_leaf_depth_ != SIZE_MAX && one.least_leaf_depth_ != lengths.size()) {
-      one.seen_ |= kSeenOther;
+    if (least_leaf_depth_ != SIZE_MAX && least_leaf_depth_ != first_lengths_.size()) {
+      seen_ |= kSeenOther;
     }
-    return Merge(one);
+    least_leaf_depth_ = std::min(least_leaf_depth_, least_before);
+    return;
   }
   JsonColumn one;
   one.seen_ = kSeenSparse;
@@ -194,7 +213,7 @@ void JsonColumn::AddValue(Json value) {
     const int64_t size = item.integer().value_or(-1);
     one.lengths_.push_back({size, size});
   });
-  one.least_leaf_depth_ = one.most_leaf_depth_ = one.lengths_.size();
+  one.least_leaf_depth_ = one.lengths_.size();
   Merge(one);
 }
 
@@ -204,7 +223,7 @@ void JsonColumn::Merge(const JsonColumn& other) {
   first_lines_.insert(other.first_lines_.begin(), other.first_lines_.end());
   role_ = std::max(role_, other.role_);
   least_leaf_depth_ = std::min(least_leaf_depth_, other.least_leaf_depth_);
-  most_leaf_depth_ = std::max(most_leaf_depth_, other.most_leaf_depth_);
+
   deepest_ragged_ = std::max(deepest_ragged_, other.deepest_ragged_);
   lengths_.resize(std::max(lengths_.size(), other.lengths_.size()));
   for (size_t i = 0; i < other.lengths_.size(); ++i) {

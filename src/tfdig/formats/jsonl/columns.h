@@ -34,7 +34,8 @@ class JsonColumn {
     int64_t most = 0;
   };
 
-  void Walk(Json value, size_t depth, std::vector<int64_t>& lengths);
+  void Walk(Json value, size_t depth);
+  void AddRun(Json::Run run, size_t depth);
   void AddLeaf(Json value, size_t depth);
   void AddValue(Json value);
   const DType* FindDType() const;
@@ -45,9 +46,9 @@ class JsonColumn {
   std::map<unsigned, uint64_t> first_lines_;  // by those bits
   Role role_ = Role::kComponent;
   size_t least_leaf_depth_ = SIZE_MAX;
-  size_t most_leaf_depth_ = 0;
-  size_t deepest_ragged_ = 0;     // the depth of lists that differ in length within one value
-  std::vector<Lengths> lengths_;  // by depth; of a sparse column, its dense shape
+  std::vector<int64_t> first_lengths_;  // of the first list at each depth of the current value
+  size_t deepest_ragged_ = 0;           // the depth of lists that differ in length within one value
+  std::vector<Lengths> lengths_;        // by depth; of a sparse column, its dense shape
 };
 
 // The field is what ToField gave for a column that has seen this value.

@@ -24,13 +24,17 @@ class JsonLineReader final : public RowReader {
       : lines_(InflateIfGzip(StreamOf(source))), origin_(origin), progress_(origin.file, 0) {}
 
   bool Next(Chunk& chunk) override {
-    std::string text;
+    // Blank lines must not make a chunk hold much more of the file than its rows.
+    constexpr size_t kMostPieces = 8;
+    const auto has_room = [&] { return !chunk.IsFull() && chunk.owners.size() < kMostPieces; };
     const auto read = [&] {
-      for (std::string_view line; !chunk.IsFull() && lines_.Next(line);) {
-        if (Trim(line).empty()) continue;
-        text += line;
-        chunk.Add({line, &origin_, lines_.line_number()});
-        lines_.ReleaseLine();
+      for (std::string_view view; has_room() && lines_.Next(view);) {
+        if (Trim(view).empty()) continue;
+        Bytes line = lines_.Keep(view);
+        chunk.Add({line.view, &origin_, lines_.line_number()});
+        if (chunk.owners.empty() || chunk.owners.back() != line.owner) {
+          chunk.owners.push_back(std::move(line.owner));
+        }
       }
     };
     const auto tell = [&](const Problem& problem) {
@@ -38,8 +42,7 @@ class JsonLineReader final : public RowReader {
           {origin_.file, fmt::format("after line {}", lines_.line_number()), problem.cause});
     };
     broken_ = broken_ || !At(origin_.file, "", [&] { return Intact(read, tell); });
-    progress_.Advance(text.size());
-    chunk.Adopt(std::move(text));
+    progress_.Advance(chunk.bytes);
     return !chunk.rows.empty();
   }
 
