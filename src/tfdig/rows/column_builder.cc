@@ -151,10 +151,7 @@ void ColumnBuilder::AddFeatures(std::span<const FeatureView> features, size_t st
   if (dtype_.type_class == TypeClass::kFloat) {
     for_each([&](const FeatureView& feature) { append(feature.payload); });
   } else if (dtype_.is_fixed_width()) {
-    for_each([&](const FeatureView& feature) {
-      feature.ForEachInt64(
-          [&](int64_t value) { Store(std::exchange(out, out + sizeof value), value); });
-    });
+    for_each([&](const FeatureView& feature) { out = feature.StoreInt64s(out); });
   } else {
     char* ends = string_offsets_.Extend(count * sizeof(int32_t));
     for_each([&](const FeatureView& feature) {

@@ -14,16 +14,9 @@ namespace tfdig::dataset {
 namespace {
 
 [[gnu::always_inline]] inline bool CountVarints(std::string_view packed, uint32_t& count) {
-  constexpr uint32_t kLongestVarint = 10;
-  uint32_t run = 0;
-  uint32_t longest = 0;
-  for (const char byte : packed) {
-    const bool goes_on = (byte & 0x80) != 0;
-    count += !goes_on;
-    run = goes_on ? run + 1 : 0;
-    longest = std::max(longest, run);
-  }
-  return run == 0 && longest < kLongestVarint;
+  if (packed.size() > sizeof(uint64_t)) return CountPackedVarints(packed, count);
+  for (const char byte : packed) count += (byte & 0x80) == 0 ? 1 : 0;
+  return packed.empty() || (packed.back() & 0x80) == 0;
 }
 
 // A short list is read as the word that ends with it, which the opening before it makes safe. A
@@ -99,7 +92,9 @@ void FeatureView::AppendCanonical(std::string& out) const {
   if (kind == FeatureKind::kBytes) {
     ForEachBytes([&](std::string_view value) { AppendCanonicalString(out, value); });
   } else if (kind == FeatureKind::kInt64) {
-    ForEachInt64([&](int64_t value) { AppendFixed(out, value); });
+    const size_t used = out.size();
+    out.resize(used + count * sizeof(int64_t));
+    StoreInt64s(&out[used]);
   } else {
     out += payload;
   }

@@ -8,8 +8,10 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "tfdig/proto/packed_varints.h"
 #include "tfdig/proto/wire.h"
 #include "tfdig/rows/element.h"
 #include "tfdig/rows/example/opening.h"
@@ -33,6 +35,12 @@ struct FeatureView {
   void ForEachInt64(const Take& take) const {
     std::string_view rest = payload;
     for (uint64_t value = 0; TakeVarint(rest, value);) take(static_cast<int64_t>(value));
+  }
+  // Returns the end of what it stored.
+  char* StoreInt64s(char* out) const {
+    if (payload.size() > sizeof(uint64_t)) return UnpackVarints(payload, out);
+    ForEachInt64([&](int64_t value) { Store(std::exchange(out, out + sizeof value), value); });
+    return out;
   }
   template <typename Take>
   void ForEachBytes(const Take& take) const {
