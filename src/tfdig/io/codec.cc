@@ -1,12 +1,16 @@
 #include "tfdig/io/codec.h"
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/inflate.h"
 
@@ -99,52 +103,97 @@ class Inflater final : public Stream {
   std::optional<Problem> fault_;
 };
 
+// Blocks that refer to nothing before them are compressed on every core, and still make one member,
+// which is all that TensorFlow reads. The result does not depend on the number of cores.
 class Deflater final : public Compressor {
  public:
-  Deflater(Sink& out, DeflateWrapper wrapper) : out_(out) {
-    isal_deflate_init(&state_);
-    state_.level = 2;
-    state_.level_buf = Unsigned(tables_.data());
-    state_.level_buf_size = tables_.size();
-    state_.gzip_flag = wrapper == DeflateWrapper::kGzip ? IGZIP_GZIP : IGZIP_ZLIB;
+  Deflater(Sink& out, DeflateWrapper wrapper)
+      : out_(out), is_gzip_(wrapper == DeflateWrapper::kGzip), checksum_(is_gzip_ ? 0 : 1) {
+    using namespace std::string_view_literals;
+    out_.Write(is_gzip_ ? "\x1f\x8b\x08\0\0\0\0\0\0\xff"sv : "\x78\x5e"sv);
+    ++writers;
   }
+  ~Deflater() override { --writers; }
 
   void Write(std::string_view data) override {
-    // Whole pieces, since ISA-L is slow on small ones and the result then depends on no caller.
     while (!data.empty()) {
-      const size_t n = std::min(data.size(), kPieceSize - pending_.size());
-      pending_.append(data.substr(0, n));
+      if (blocks_.empty() || blocks_.back().size == kBlockSize) StartBlock();
+      Block& block = blocks_.back();
+      const size_t n = data.copy(block.plain.data() + block.size, kBlockSize - block.size);
+      block.size += n;
       data.remove_prefix(n);
-      if (pending_.size() == kPieceSize) Compress();
     }
   }
 
   void Finish() override {
-    state_.end_of_stream = 1;
-    Compress();
+    if (blocks_.empty()) StartBlock();
+    blocks_.back().is_last = true;
+    Flush();
+    std::string trailer;
+    AppendFixed(trailer, is_gzip_ ? checksum_ : __builtin_bswap32(checksum_));
+    if (is_gzip_) AppendFixed(trailer, size_);
+    out_.Write(trailer);
   }
 
  private:
-  static constexpr size_t kPieceSize = 64 * kKiB;
+  static constexpr size_t kBlockSize = 256 * kKiB;
 
-  void Compress() {
-    state_.next_in = Unsigned(pending_.data());
-    state_.avail_in = pending_.size();
-    do {
-      state_.next_out = Unsigned(compressed_.data());
-      state_.avail_out = compressed_.size();
-      if (isal_deflate(&state_) != COMP_OK) throw Unsupported({.cause = "compression failed"});
-      out_.Write({compressed_.data(), compressed_.size() - state_.avail_out});
-    } while (state_.avail_in > 0 ||
-             (state_.end_of_stream != 0 && state_.internal_state.state != ZSTATE_END));
-    pending_.clear();
+  struct Block {
+    Buffer plain{kBlockSize};
+    size_t size = 0;
+    bool is_last = false;
+    Bytes compressed;
+  };
+
+  // Several files may be written at once, and then each keeps few blocks.
+  void StartBlock() {
+    if (std::ssize(blocks_) >= std::clamp(4 * ThreadCount() / writers.load(), 2, 64)) Flush();
+    blocks_.emplace_back();
   }
 
+  static void Compress(Block& block) {
+    const Buffer tables(ISAL_DEF_LVL2_DEFAULT);
+    const Buffer compressed(2 * kBlockSize);
+    const auto state = std::make_unique<isal_zstream>();
+    isal_deflate_init(state.get());
+    state->level = 2;
+    state->level_buf = Unsigned(tables.data());
+    state->level_buf_size = tables.size();
+    state->flush = FULL_FLUSH;
+    state->end_of_stream = block.is_last ? 1 : 0;
+    state->next_in = Unsigned(block.plain.data());
+    state->avail_in = block.size;
+    state->next_out = Unsigned(compressed.data());
+    state->avail_out = compressed.size();
+    if (isal_deflate(state.get()) != COMP_OK || state->avail_in > 0 || state->avail_out == 0) {
+      throw Unsupported({.cause = "compression failed"});
+    }
+    block.compressed = compressed.First(compressed.size() - state->avail_out);
+  }
+
+  void AddToChecksum() {
+    for (const Block& block : blocks_) {
+      const uint8_t* data = Unsigned(block.plain.data());
+      checksum_ = is_gzip_ ? crc32_gzip_refl(checksum_, data, block.size)
+                           : isal_adler32(checksum_, data, block.size);
+      size_ += block.size;
+    }
+  }
+
+  void Flush() {
+    ParallelFor(blocks_.size() + 1,
+                [this](size_t i) { i == blocks_.size() ? AddToChecksum() : Compress(blocks_[i]); });
+    for (const Block& block : blocks_) out_.Write(block.compressed.view);
+    blocks_.clear();
+  }
+
+  static inline std::atomic<int> writers = 0;
+
   Sink& out_;
-  isal_zstream state_{};
-  Buffer tables_{ISAL_DEF_LVL2_DEFAULT};
-  Buffer compressed_{kPieceSize};
-  std::string pending_;
+  bool is_gzip_;
+  uint32_t checksum_;
+  uint32_t size_ = 0;  // gzip lets it wrap around
+  std::vector<Block> blocks_;
 };
 
 }  // namespace
