@@ -174,6 +174,34 @@ class JoinedStream final : public Stream {
   size_t recent_ = 0;
 };
 
+// The common case of the above, which needs no geometry: all the numbers of one piece.
+class WholePieceStream final : public Stream {
+ public:
+  WholePieceStream(const std::string& file, const TensorInfo& tensor, JoinedStream::Opener open)
+      : file_(file), tensor_(tensor), open_(std::move(open)), size_(tensor.fixed_bytes()) {}
+
+  Bytes Next() override {
+    if (done_ == size_) return {};
+    try {
+      if (!reader_) reader_ = open_(0);
+      Bytes bytes = reader_->Read(done_, std::min<uint64_t>(size_ - done_, kChunkSize));
+      done_ = std::min<uint64_t>(size_, done_ + kChunkSize);
+      if (done_ == size_) std::exchange(reader_, nullptr)->Finish();
+      return bytes;
+    } catch (const Error& error) {
+      RethrowAt(error, file_, TensorPlace(tensor_.name));
+    }
+  }
+
+ private:
+  const std::string& file_;
+  const TensorInfo& tensor_;
+  JoinedStream::Opener open_;
+  uint64_t size_;
+  uint64_t done_ = 0;
+  PieceReaderPtr reader_;
+};
+
 }  // namespace
 
 std::string_view PieceReader::Element(uint64_t /*index*/) {
@@ -190,20 +218,26 @@ StreamPtr PiecedStore::ReadUnchecked(const TensorInfo& tensor, const Region& reg
 
 StreamPtr PiecedStore::ReadRegion(const TensorInfo& tensor, const Region& region,
                                   bool checks) const {
-  return At(path_, TensorPlace(tensor.name), [&] {
+  try {
     if (IsForeign(*tensor.dtype)) {
       throw Unsupported(
           {.cause = fmt::format("TensorFlow has no dtype for '{}'", tensor.dtype->name),
            .way_out = "leave it out with --exclude"});
     }
     CheckPart(region, tensor.shape);
-    const auto open = [this, checks, index = IndexOf(tensor)](size_t piece) {
+    // Small enough for std::function to hold with no allocation.
+    const auto open = [this, checks, index = static_cast<uint32_t>(IndexOf(tensor))](size_t piece) {
       PieceReaderPtr reader = OpenPiece(index, piece);
       if (!checks) reader->ForgoChecksum();
       return reader;
     };
+    if (tensor.slices.empty() && region.shape == tensor.shape && tensor.fixed_bytes() > 0) {
+      return std::make_unique<WholePieceStream>(path_, tensor, open);
+    }
     return std::make_unique<JoinedStream>(path_, tensor, region, open);
-  });
+  } catch (const Error& error) {
+    RethrowAt(error, path_, TensorPlace(tensor.name));
+  }
 }
 
 void PiecedStore::CheckStructure(const TensorInfo& tensor) const {

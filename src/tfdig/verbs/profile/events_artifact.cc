@@ -7,6 +7,7 @@
 #include "tfdig/base/utf8.h"
 #include "tfdig/io/csv.h"
 #include "tfdig/io/json_writer.h"
+#include "tfdig/profile/export/exports.h"
 #include "tfdig/tensor/store.h"
 #include "tfdig/verbs/problem_log.h"
 #include "tfdig/verbs/profile/events_commands.h"
@@ -21,6 +22,48 @@ void AppendCsvNumber(std::string& out, double number) {
   if (std::isfinite(number)) return AppendJsonNumber(out, number);
   out += std::isnan(number) ? "NaN" : (number < 0 ? "-Inf" : "Inf");
 }
+
+// Gathers scalars, since printing them takes longer than reading and can use every core.
+class ScalarLines {
+ public:
+  explicit ScalarLines(Sink& out) : out_(out) {}
+
+  void Add(const LogRun& run, const Point& point, double value) {
+    constexpr size_t kMostRows = 1 << 17;
+    if (&run != run_ || rows_.size() == kMostRows) Flush();
+    if (&run != std::exchange(run_, &run)) starts_.clear();
+    if (point.tag_index >= starts_.size()) starts_.resize(point.tag_index + 1);
+    if (std::string& start = starts_[point.tag_index]; start.empty()) {
+      AppendCsvText(start, run.name);
+      AppendCsvText(start += ',', point.tag);
+    }
+    rows_.push_back({point.tag_index, point.step, point.wall_time_s, value});
+  }
+
+  void Flush() {
+    const auto append = [this](std::string& text, size_t i) {
+      AppendJsonNumber((text += starts_[rows_[i].tag]) += ',', rows_[i].step);
+      AppendCsvNumber(text += ',', rows_[i].wall_time_s);
+      AppendCsvNumber(text += ',', rows_[i].value);
+      text += '\n';
+    };
+    WriteEach(rows_.size(), append, out_);
+    rows_.clear();
+  }
+
+ private:
+  struct Row {
+    size_t tag;
+    int64_t step;
+    double wall_time_s;
+    double value;
+  };
+
+  Sink& out_;
+  const LogRun* run_ = nullptr;
+  std::vector<std::string> starts_;  // of the lines of each tag
+  std::vector<Row> rows_;
+};
 
 void AppendPointJson(std::string& out, const Point& point, const LogRun* run, bool with_tag) {
   out += '{';
@@ -268,20 +311,14 @@ uint64_t EventsArtifact::WriteScalarsCsv(Sink& out) const {
   out.Write("run,tag,step,wall_time_s,value\n");
   uint64_t rows = 0;
   uint64_t strays = 0;
-  std::string line;
+  ScalarLines lines(out);
   ForEachPoint([&](const LogRun& run, const Point& point) {
     if (point.type != TagType::kScalar) return;
     const std::optional<double> number = point.Scalar();
     ++(number ? rows : strays);
-    if (!number) return;
-    line.clear();
-    AppendCsvText(line, run.name);
-    AppendCsvText(line += ',', point.tag);
-    AppendJsonNumber(line += ',', point.step);
-    AppendCsvNumber(line += ',', point.wall_time_s);
-    AppendCsvNumber(line += ',', *number);
-    out.Write(line += '\n');
+    if (number) lines.Add(run, point, *number);
   });
+  lines.Flush();
   if (strays > 0) {
     context().note(fmt::format("{}: left out {} of scalar tags for not being one number",
                                log_.name(), Counted(strays, "value")));
