@@ -7,6 +7,7 @@
 #include <exception>
 #include <thread>
 
+#include "bridge.h"
 #include "tfdig/io/staging.h"
 
 namespace tfdig::python {
@@ -55,7 +56,7 @@ std::terminate_handler earlier_terminate = nullptr;
 
 // For the unwinding that OutlastingPython does not cover, which ends at a frame of the binding.
 void OnTerminate() {
-  if (Py_IsInitialized() == 0 && gettid() != getpid()) WaitForExit();
+  if (Py_IsInitialized() == 0 && !OnMainThread()) WaitForExit();
   earlier_terminate();
 }
 

@@ -5,6 +5,8 @@
 //               "kill" and "interrupt" raise that signal before it; "shrink" empties FAULT_FILE
 //               after it.
 //
+// With FAULT_POSIX set, the calls that only Linux has are missing too.
+//
 // It says "FAULT" on standard error when it strikes.
 
 #include <dlfcn.h>
@@ -64,6 +66,12 @@ Result Call(const char* name, Subject subject, bool writes, Result failure,
   return result;
 }
 
+bool IsMissing() {
+  if (Setting("FAULT_POSIX").empty()) return false;
+  errno = ENOSYS;
+  return true;
+}
+
 }  // namespace
 
 extern "C" {
@@ -88,6 +96,7 @@ ssize_t pwrite(int fd, const void* data, size_t n, off_t at) {
   return Call<ssize_t>("pwrite", fd, true, -1, fd, data, n, at);
 }
 int fallocate(int fd, int mode, off_t at, off_t n) {
+  if (IsMissing()) return -1;
   return Call<int>("fallocate", fd, true, -1, fd, mode, at, n);
 }
 int fsync(int fd) { return Call<int>("fsync", fd, false, -1, fd); }
@@ -96,6 +105,7 @@ int rename(const char* from, const char* to) {
   return Call<int>("rename", to, false, -1, from, to);
 }
 int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
+  if (IsMissing()) return -1;
   return Call<int>("renameat2", to, false, -1, from_folder, from, to_folder, to, flags);
 }
 int madvise(void* start, size_t n, int advice) {

@@ -78,8 +78,8 @@ def shim(tmp_path_factory):
 def spoil(tfdig, shim):
     """Runs a call with a fault. Gives None if the call made too few system calls to meet it."""
 
-    def run(folder, words, kind, at, file=""):
-        fault = {"FOLDER": folder, "KIND": kind, "AT": at, "FILE": file}
+    def run(folder, words, kind, at, file="", posix=""):
+        fault = {"FOLDER": folder, "KIND": kind, "AT": at, "FILE": file, "POSIX": posix}
         settings = {f"FAULT_{name}": str(value) for name, value in fault.items()}
         done = subprocess.run(
             [tfdig.program, *map(str, words)],
@@ -111,9 +111,14 @@ def within(folder, call):
     return [verb, *paths, *words[len(paths) :]]
 
 
-@pytest.mark.parametrize("kind", ["error", "full", "kill", "interrupt"])
+@pytest.mark.parametrize(
+    ("kind", "posix"),
+    [("error", ""), ("full", ""), ("kill", ""), ("interrupt", ""), ("error", "1")],
+)
 @pytest.mark.parametrize("job", JOBS)
-def test_an_output_is_old_or_new_and_never_between(tfdig, tf, fixtures, spoil, tmp_path, job, kind):
+def test_an_output_is_old_or_new_and_never_between(
+    tfdig, tf, fixtures, spoil, tmp_path, job, kind, posix
+):
     source, earlier, call, output = JOBS[job]
     start, folder = shutil.copytree(fixtures / source, tmp_path / "start"), tmp_path / "work"
     if earlier:
@@ -138,7 +143,7 @@ def test_an_output_is_old_or_new_and_never_between(tfdig, tf, fixtures, spoil, t
 
     for at in itertools.count(1):
         reset()
-        done = spoil(folder, words, kind, at)
+        done = spoil(folder, words, kind, at, posix=posix)
         if done is None:
             break
         if kind == "kill" and content() is None:
@@ -151,6 +156,7 @@ def test_an_output_is_old_or_new_and_never_between(tfdig, tf, fixtures, spoil, t
             assert done.returncode == 2, (at, done.stderr)
             assert ("No space left" if kind == "full" else "Input/output error") in done.stderr, at
     assert at > 2
+    assert content() == new
 
 
 @pytest.mark.parametrize("call", ["stats w.ckpt", "convert w.ckpt o.npz"])

@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/dispatch/flags.h"
 #include "tfdig/formats/parquet/parquet.h"
+#include "tfdig/io/platform.h"
 
 namespace tfdig::cli {
 namespace {
@@ -86,8 +86,7 @@ void HandOverIfNeeded(const Verb& verb, const Words& arguments, const Context& c
                       const Words& words) {
   const std::string_view need = WhatNeedsPython(verb, arguments, context);
   if (need.empty()) return;
-  std::error_code ignored;
-  const std::string folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  const std::string folder = ParentPath(platform::OwnProgram());
   // A build folder holds the package beside the command.
   std::string packages = JoinPath(folder, "python");
   if (!context.files->IsFolder(JoinPath(packages, "tfdig"))) packages.clear();

@@ -51,10 +51,10 @@ void AddSaverEffects(const Model& model, const GraphIndex& index, ModelSummary& 
 void CountConstant(const NodeDef& node, ModelSummary& summary) {
   const TensorProto& tensor = WrittenAttr(node, "value").tensor();
   const DType* dtype = FindDType(tensor.dtype());
-  constexpr long double kMost = INT64_MAX;
-  long double bytes = dtype != nullptr ? dtype->width : 0;
+  constexpr __int128 kMost = INT64_MAX;
+  __int128 bytes = dtype != nullptr ? dtype->width : 0;
   for (const auto& axis : tensor.tensor_shape().dim()) {
-    bytes = std::clamp<long double>(bytes * axis.size(), 0, kMost);
+    bytes = std::clamp<__int128>(bytes * axis.size(), 0, kMost);
   }
   ++summary.constants;
   summary.constant_bytes = static_cast<uint64_t>(std::min(bytes + summary.constant_bytes, kMost));

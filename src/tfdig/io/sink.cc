@@ -10,6 +10,7 @@
 
 #include "tfdig/base/errors.h"
 #include "tfdig/io/local_files.h"
+#include "tfdig/io/platform.h"
 
 namespace tfdig {
 namespace {
@@ -103,7 +104,7 @@ void FileSink::WriteAt(uint64_t offset, std::string_view data) {
 void FileSink::Reserve(uint64_t size) {
   if (size == 0) return;
   WithDescriptor(0, [&](int descriptor) {
-    if (fallocate(descriptor, 0, 0, size) == 0) return;
+    errno = platform::ReserveSpace(descriptor, size);
     // Other failures mean only that this file system cannot reserve.
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) ThrowWriteFailure(name_);
   });

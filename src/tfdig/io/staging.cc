@@ -15,6 +15,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/io/file_system.h"
+#include "tfdig/io/platform.h"
 
 namespace tfdig {
 namespace {
@@ -39,8 +40,6 @@ bool IsStillAt(int descriptor, const std::string& path) {
   return fstat(descriptor, &held) == 0 && stat(path.c_str(), &named) == 0 &&
          held.st_ino == named.st_ino;
 }
-
-bool LacksSupport(int error_number) { return error_number == EINVAL || error_number == ENOSYS; }
 
 }  // namespace
 
@@ -164,9 +163,9 @@ void Rename(const std::string& from, const std::string& to) {
 }
 
 bool RenameIfFree(const std::string& from, const std::string& to) {
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
-  if (errno == EEXIST) return false;
-  if (!LacksSupport(errno)) throw SystemError(to, "cannot put in place", errno);
+  const int outcome = platform::RenameWithoutReplacing(from, to);
+  if (outcome == 0 || outcome == EEXIST) return outcome == 0;
+  if (outcome != platform::kMissing) throw SystemError(to, "cannot put in place", outcome);
   // A hard link never replaces either, where there are such.
   if (link(from.c_str(), to.c_str()) == 0) {
     unlink(from.c_str());
@@ -178,7 +177,7 @@ bool RenameIfFree(const std::string& from, const std::string& to) {
 }
 
 bool Exchange(const std::string& a, const std::string& b) {
-  return renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0;
+  return platform::ExchangePaths(a, b) == 0;
 }
 
 }  // namespace tfdig

@@ -1,16 +1,19 @@
 #include "tfdig/io/termination.h"
 
-#include <semaphore.h>
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "tfdig/base/errors.h"
 #include "tfdig/io/staging.h"
 
 namespace tfdig {
@@ -19,12 +22,16 @@ namespace {
 // Removing files is not safe within a handler, so a thread waits to do it.
 struct Watch {
   pid_t process = getpid();
-  sem_t woken{};
+  std::array<int, 2> pipe_ends{};  // a byte in it wakes the waiter
   std::atomic<int> caught = 0;
   std::mutex mutex;
   int users = 0;
   std::vector<int> signals;
   std::thread waiter;
+
+  void Wake() const {
+    while (write(pipe_ends[1], "", 1) < 0 && errno == EINTR) continue;
+  }
 };
 
 std::atomic<Watch*> current_watch = nullptr;
@@ -34,13 +41,13 @@ Watch& WatchOfProcess() {
   Watch* watch = current_watch;
   if (watch != nullptr && watch->process == getpid()) return *watch;
   auto* fresh = new Watch;
-  sem_init(&fresh->woken, 0, 0);
+
   if (!current_watch.compare_exchange_strong(watch, fresh)) delete fresh;
   return *current_watch;
 }
 
 void CleanUpIfSignalled(Watch* watch) {
-  while (sem_wait(&watch->woken) != 0) continue;
+  for (char byte = 0; read(watch->pipe_ends[0], &byte, 1) < 0 && errno == EINTR;) continue;
   if (watch->caught == 0) return;
   AbandonStages();
   if (watch->caught != SIGBUS) DieBy(watch->caught);
@@ -56,7 +63,7 @@ void OnTerminatingSignal(int signal_number) {
   if (watch.process != getpid()) DieBy(signal_number);
   const int saved_errno = errno;
   watch.caught = signal_number;
-  sem_post(&watch.woken);
+  watch.Wake();
   // Returning would only run the faulting instruction again.
   if (signal_number == SIGBUS) {
     for (;;) pause();
@@ -77,6 +84,14 @@ bool ChangeHandler(int signal_number, void (*from)(int), void (*to)(int)) {
 CleanTermination::CleanTermination(std::initializer_list<int> signals) {
   Watch& watch = WatchOfProcess();
   const std::lock_guard lock(watch.mutex);
+  if (watch.users == 0) {
+    if (pipe(watch.pipe_ends.data()) != 0) throw SystemError("", "cannot make a pipe", errno);
+    for (int& end : watch.pipe_ends) {
+      // Never the number of a standard stream that the caller has closed.
+      const int first = std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, 3));
+      close(first);
+    }
+  }
   if (watch.users++ > 0) return;
   watch.waiter = std::thread(CleanUpIfSignalled, &watch);
   for (const int number : signals) {
@@ -90,8 +105,9 @@ CleanTermination::~CleanTermination() {
   if (watch.users == 0 || --watch.users > 0) return;
   for (const int number : watch.signals) ChangeHandler(number, OnTerminatingSignal, SIG_DFL);
   watch.signals.clear();
-  sem_post(&watch.woken);
+  watch.Wake();
   watch.waiter.join();
+  for (const int end : watch.pipe_ends) close(end);
   if (watch.caught != 0) DieBy(watch.caught);
 }
 

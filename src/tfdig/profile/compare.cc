@@ -39,9 +39,10 @@ bool IsLoneStepStats(const Timeline& timeline) {
 }
 
 bool IsWithin(const Change& change, double threshold_percent) {
-  const auto is_near = [&](long double a, long double b) {
-    return 100 * std::abs(b * change.a_steps - a * change.b_steps) <=
-           threshold_percent * a * change.b_steps;
+  const auto is_near = [&](WidePicos a, WidePicos b) {
+    const WidePicos scaled = a * change.b_steps;
+    return 100 * std::abs(static_cast<double>(b * change.a_steps - scaled)) <=
+           threshold_percent * static_cast<double>(scaled);
   };
   // Work that runs ahead of the steps, as tf.data's does, is not an exact multiple of them.
   const bool keeps_count = change.a_steps == change.b_steps

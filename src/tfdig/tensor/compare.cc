@@ -53,10 +53,14 @@ class Discrepancy {
     return dtype.width == 8 && dtype.is_real() && dtype.type_class != TypeClass::kFloat;
   }
 
-  static long double Exact(const DType& dtype, const char* at, double rounded) {
-    if (!IsWideInteger(dtype)) return rounded;
-    if (dtype.type_class == TypeClass::kSigned) return Load<int64_t>(at);
-    return Load<uint64_t>(at);
+  // Nothing for a float that has a fraction or lies beyond all integers. Doubles do for those.
+  static std::optional<__int128> Exact(const DType& dtype, const char* at, double rounded) {
+    if (IsWideInteger(dtype)) {
+      return dtype.type_class == TypeClass::kSigned ? __int128{Load<int64_t>(at)}
+                                                    : __int128{Load<uint64_t>(at)};
+    }
+    if (std::trunc(rounded) != rounded || !(std::abs(rounded) < 0x1p100)) return std::nullopt;
+    return static_cast<__int128>(rounded);
   }
 
   // NaN equals NaN, and an infinity itself. Either is infinitely far from anything else.
@@ -76,9 +80,11 @@ class Discrepancy {
       double distance =
           complex ? std::hypot(Distance(x[2 * i], y[2 * i]), Distance(x[2 * i + 1], y[2 * i + 1]))
                   : Distance(x[i], y[i]);
-      if (wide && std::isfinite(distance))
-        distance = static_cast<double>(
-            std::abs(Exact(a_, a + i * a_.width, x[i]) - Exact(b_, b + i * b_.width, y[i])));
+      if (wide) {
+        const auto exact_x = Exact(a_, a + i * a_.width, x[i]);
+        const auto exact_y = Exact(b_, b + i * b_.width, y[i]);
+        if (exact_x && exact_y) distance = std::abs(static_cast<double>(*exact_x - *exact_y));
+      }
       if (distance == 0) {
         if (bytewise_ && std::memcmp(a + i * a_.width, b + i * b_.width, a_.width) != 0) Count(i);
         continue;
