@@ -1,7 +1,8 @@
 # The Python package, laid out for import in BUILD/python. Under pip it is also installed, with the
 # command and the shared libraries that both need.
 
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy
+                                             ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 # Not remembered, since pip builds in a new environment each time.
@@ -10,7 +11,13 @@ find_package(nanobind CONFIG REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tfdig)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
-nanobind_add_module(tfdig_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+set(manner NOMINSIZE NB_SUPPRESS_WARNINGS)
+if(NOT SKBUILD)
+  list(APPEND manner NOSTRIP)  # for profilers
+elseif(SKBUILD_SABI_COMPONENT)
+  list(APPEND manner STABLE_ABI)
+endif()
+nanobind_add_module(tfdig_python ${manner} ${sources})
 set_target_properties(tfdig_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
                                               UNITY_BUILD ON)
 target_compile_definitions(tfdig_python PRIVATE TFDIG_VERSION="${PROJECT_VERSION}")
@@ -47,6 +54,11 @@ endforeach()
 install(TARGETS tfdig_python tfdig_command
         LIBRARY DESTINATION tfdig COMPONENT python
         RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+if(TFDIG_LICENSES)
+  install(DIRECTORY ${TFDIG_LICENSES}/ DESTINATION tfdig/licenses COMPONENT python)
+endif()
+file(GLOB nanobind_license ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/LICENSE)
+install(FILES ${nanobind_license} DESTINATION tfdig/licenses RENAME nanobind.txt COMPONENT python)
 # A wheel has no links, so each library is copied once, under the name by which it is asked for.
 install(CODE [[
   file(GET_RUNTIME_DEPENDENCIES MODULES $<TARGET_FILE:tfdig_python>

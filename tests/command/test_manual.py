@@ -35,5 +35,6 @@ def test_console_blocks(tfdig, fixtures, tmp_path, name):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[name].read_text())
+    prose = re.sub(r"^```.*?^```", "", PAGES[name].read_text(), flags=re.M | re.S)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-TABLE = Path(__file__).parents[2] / "src/tfdig/graph/shape_table.cc"
+TABLE = Path(__file__).parents[2] / "src/tfdig/graph/shapes/table.cc"
 COVERED = " ".join(re.findall(r'"([A-Z][^"]*)"', TABLE.read_text())).split()
 
 UNARY = """Abs Ceil Cos Elu Erf Erfc Exp Floor LRN LeakyRelu Log LogSoftmax Neg Reciprocal Relu

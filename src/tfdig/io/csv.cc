@@ -45,15 +45,19 @@ std::optional<char> FirstSeparator(std::string_view line) {
   return std::nullopt;
 }
 
+std::string Spelling(std::string_view text) {
+  std::string spelling = Lower(text);
+  std::ranges::replace_if(
+      spelling, [](char c) { return c == ' ' || c == '-'; }, '_');
+  return spelling;
+}
+
 std::vector<size_t> PositionsOf(const std::vector<std::string_view>& names,
                                 const std::vector<std::string>& cells) {
   std::vector<size_t> positions;
   for (const std::string_view name : names) {
     const auto found = std::find_if(cells.begin(), cells.end(), [name](const std::string& cell) {
-      std::string spelling = Lower(Trim(cell));
-      std::ranges::replace_if(
-          spelling, [](char c) { return c == ' ' || c == '-'; }, '_');
-      return spelling == name;
+      return Spelling(Trim(cell)) == name;
     });
     if (found != cells.end()) positions.push_back(found - cells.begin());
   }
@@ -82,6 +86,9 @@ std::vector<size_t> CsvReader::ReadHeader(const std::vector<std::string_view>& n
   std::vector<std::string> cells;
   std::string_view line;
   for (int row = 0; row < kMostTitleRows && NextLine(line); ++row) {
+    const std::string spelling = Spelling(line);
+    const auto is_there = [&](std::string_view name) { return spelling.find(name) != line.npos; };
+    if (!std::ranges::all_of(names, is_there)) continue;
     for (const char separator : kSeparators) {
       if (!SplitCells(line, separator, cells)) continue;
       if (std::vector<size_t> positions = PositionsOf(names, cells);

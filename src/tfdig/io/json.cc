@@ -4,6 +4,7 @@
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
@@ -13,6 +14,7 @@
 #include "tfdig/base/errors.h"
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/io/json_number.h"
 
 namespace tfdig {
@@ -57,7 +59,10 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
  public:
   using Type = Json::Type;
 
-  JsonPacker(rapidjson::MemoryStream& in, std::string& out) : in_(in), out_(out) {}
+  JsonPacker(rapidjson::MemoryStream& in, std::string& out)
+      : in_(in),
+        out_(out),
+        has_escapes_(std::string_view(in.src_, in.end_).find('\\') != std::string_view::npos) {}
 
   bool Null() { return Add(Type::kNull); }
   bool Bool(bool truth) { return Add(truth ? Type::kTrue : Type::kFalse); }
@@ -91,8 +96,9 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
 
   bool String(const char* start, size_t size, bool /*copy*/) {
     // The stream stands after the closing quote.
-    const bool is_plain = std::string_view(in_.src_ - size - 2, size + 1).starts_with('"') &&
-                          std::string_view(in_.src_ - size - 1, size).compare({start, size}) == 0;
+    const bool is_plain =
+        !has_escapes_ || (*(in_.src_ - size - 2) == '"' &&
+                          std::string_view(in_.src_ - size - 1, size).compare({start, size}) == 0);
     Add(is_plain ? Type::kString : Type::kEscapedString);
     AppendVarint(out_, size);
     out_.append(start, size);
@@ -110,8 +116,8 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
   // the reader finds it empty. Anything else, errors included, is left for the reader.
   bool TakeNumberList() {
     const std::string_view rest(in_.src_, in_.end_);
-    const size_t first = rest.find_first_not_of(" \n\r\t");
-    if (first == rest.npos || rest[first] < '-' || rest[first] > '9') return false;
+    const auto first = std::ranges::find_if(rest, [](char c) { return c > ' '; });
+    if (first == rest.end() || *first < '-' || *first > '9') return false;
     if (rest.find(']') == rest.npos) return false;
     const size_t start = out_.size();
     NumberScanner scanner(in_.src_, in_.end_);
@@ -170,8 +176,9 @@ class JsonPacker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonPa
   }
 
   rapidjson::MemoryStream& in_;
-  size_t numbers_taken_ = 0;
   std::string& out_;
+  bool has_escapes_;
+  size_t numbers_taken_ = 0;
   std::vector<size_t> open_;
 };
 
@@ -226,17 +233,22 @@ Json Json::Next() const {
 }
 
 Json JsonDocument::Parse(std::string_view text) {
-  constexpr unsigned kFlags = rapidjson::kParseValidateEncodingFlag |
-                              rapidjson::kParseNumbersAsStringsFlag |
-                              rapidjson::kParseNanAndInfFlag;
+  constexpr unsigned kFlags =
+      rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
   const auto fault = [](size_t offset, std::string_view why) {
     return Damaged({.cause = fmt::format("it is not JSON at byte {}: {}", offset + 1, why)});
   };
   // The reader would take one for the end of the text.
   if (const size_t zero = text.find('\0'); zero != text.npos) throw fault(zero, "a zero byte");
+  // Much faster than the reader's own check.
+  if (!IsUtf8(text)) {
+    size_t at = 0;
+    for (size_t length = 0; (length = Utf8SequenceLength(text.substr(at))) > 0;) at += length;
+    throw fault(at, "invalid encoding, which must be UTF-8");
+  }
   packed_.clear();
   // Room that is not used costs nothing, while growing would hold two copies.
-  if (text.size() > kMiB) packed_.reserve(3 * text.size());
+  if (text.size() > kMiB) packed_.reserve(5 * text.size());
   rapidjson::MemoryStream in(text.data(), text.size());
   JsonPacker packer(in, packed_);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(in, packer);

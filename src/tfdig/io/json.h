@@ -1,4 +1,4 @@
-// JSON text, parsed into a form that takes at most about three times the memory of the text.
+// JSON text, parsed into a form that takes at most five times the memory of the text.
 #pragma once
 
 #include <cstdint>

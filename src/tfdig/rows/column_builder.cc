@@ -9,6 +9,9 @@
 namespace tfdig::dataset {
 namespace {
 
+// What is certain to come, or likely, but no more than a lying spec could be forgiven for.
+constexpr uint64_t kMostReserved = 8 * kMiB;
+
 void CheckOffset(uint64_t offset) {
   if (offset <= INT32_MAX) return;
   throw Unsupported({.cause = "a column of one batch is too large for Arrow's 32-bit offsets",
@@ -59,13 +62,13 @@ Bytes GrowingBuffer::Finish() {
   return {{start_, size()}, std::move(owner_)};
 }
 
-ColumnBuilder::ColumnBuilder(const Field& field, size_t rows) : dtype_(*field.dtype) {
+ColumnBuilder::ColumnBuilder(const Field& field, size_t rows)
+    : dtype_(*field.dtype), expected_rows_(rows) {
   if (field.layout == Layout::kSparse) {
     for (const Field& part : SparseParts(field)) sparse_parts_.emplace_back(part, rows);
     return;
   }
-  // What is certain to come, or likely, but no more than a lying spec could be forgiven for.
-  constexpr uint64_t kMostReserved = 8 * kMiB;
+
   uint64_t count = std::min<uint64_t>(rows, kMostReserved);
   for (const int64_t size : ArrowLevels(field)) {
     Level& level = levels_.emplace_back(Level{size});
@@ -139,7 +142,10 @@ void ColumnBuilder::AddFeatures(std::span<const FeatureView> features, size_t st
   level.lists = rows_ += static_cast<int64_t>(rows);
 
   const size_t used = values_.size();
-  char* const start = values_.Extend(dtype_.is_fixed_width() ? count * dtype_.width : bytes);
+  const size_t size = dtype_.is_fixed_width() ? count * dtype_.width : bytes;
+  // The first rows tell what the rest will take, which spares most of the growing.
+  if (used == 0) values_.Reserve(std::min(size * expected_rows_ / rows * 9 / 8, kMostReserved));
+  char* const start = values_.Extend(size);
   char* out = start;
   const auto for_each = [&](const auto& add) {
     for (size_t row = 0; row < rows; ++row) add(features[row * stride]);

@@ -104,6 +104,7 @@ class ColumnBuilder {
   GrowingBuffer string_offsets_;
   int64_t count_ = 0;  // of values
   int64_t rows_ = 0;
+  size_t expected_rows_;
   std::vector<int64_t> null_rows_;
 };
 

@@ -82,12 +82,46 @@ std::string_view TextOf(Json value, std::string_view what) {
   throw Damaged({.cause = fmt::format("\"{}\" is missing, or no string", what)});
 }
 
-Shape SizesOf(Json entry, const char* key) {
-  Shape sizes;
-  entry[key].ForEachItem([&](Json item) { sizes.push_back(item.integer().value_or(-1)); });
-  if (entry[key].is_array() && std::ranges::none_of(sizes, [](int64_t x) { return x < 0; }))
-    return sizes;
+void ReadSizes(Json list, std::string_view key, Shape& sizes) {
+  sizes.clear();
+  sizes.reserve(list.size());
+  list.ForEachItem([&](Json item) { sizes.push_back(item.integer().value_or(-1)); });
+  if (list.is_array() && std::ranges::none_of(sizes, [](int64_t x) { return x < 0; })) return;
   throw Damaged({.cause = fmt::format("\"{}\" is missing, or no list of sizes", key)});
+}
+
+// A header may have hundreds of thousands, so each is read in one pass and allocates little.
+class EntryReader {
+ public:
+  // Fills `info` but for its name, and returns the start and end of its data.
+  const Shape& Read(Json entry, TensorInfo& info) {
+    Json dtype;
+    Json shape;
+    Json offsets;
+    entry.ForEachMember([&](std::string_view key, Json value) {
+      if (key == "dtype" && dtype.is_null()) dtype = value;
+      if (key == "shape" && shape.is_null()) shape = value;
+      if (key == "data_offsets" && offsets.is_null()) offsets = value;
+    });
+    const std::string_view name = TextOf(dtype, "dtype");
+    if (!dtype_ || name != dtype_name_) dtype_ = &FromSafetensorsName(dtype_name_ = name);
+    info.dtype = dtype_;
+    ReadSizes(shape, "shape", info.shape);
+    CheckShape(*info.dtype, info.shape);
+    ReadSizes(offsets, "data_offsets", range_);
+    return range_;
+  }
+
+ private:
+  std::string_view dtype_name_;
+  const DType* dtype_ = nullptr;
+  Shape range_;
+};
+
+// Writers mostly leave their entries in order.
+template <typename Items, typename Key>
+void SortUnlessSorted(Items& items, const Key& key) {
+  if (!std::ranges::is_sorted(items, {}, key)) std::ranges::sort(items, {}, key);
 }
 
 class PlainPiece final : public PieceReader {
@@ -138,8 +172,8 @@ Safetensors::Safetensors(Input& input, const OnDamage& on_damage)
   } else {
     stored_ = ReadHeader(single_ = source, on_damage);
   }
-  std::sort(stored_.begin(), stored_.end(),
-            [](const Stored& a, const Stored& b) { return a.info.name < b.info.name; });
+  SortUnlessSorted(stored_, [](const Stored& s) { return std::string_view(s.info.name); });
+  tensors_.reserve(stored_.size());
   for (Stored& stored : stored_) {
     if (!tensors_.empty() && tensors_.back().name == stored.info.name)
       throw Damaged({path(), TensorPlace(stored.info.name), "the header has this name twice"});
@@ -202,13 +236,12 @@ std::vector<Safetensors::Stored> Safetensors::ReadHeader(const SourcePtr& file,
 
   std::vector<Stored> found;
   found.reserve(header.size());
+  EntryReader entries;
   header.ForEachMember([&](std::string_view name, Json entry) {
     if (name == "__metadata__") return;
     try {
-      TensorInfo info{std::string(name), &FromSafetensorsName(TextOf(entry["dtype"], "dtype")),
-                      SizesOf(entry, "shape")};
-      CheckShape(*info.dtype, info.shape);
-      const Shape range = SizesOf(entry, "data_offsets");
+      TensorInfo info{std::string(name)};
+      const Shape& range = entries.Read(entry, info);
       const bool is_range = range.size() == 2 && range[0] <= range[1];
       const uint64_t size = is_range ? range[1] - range[0] : 0;
       const std::optional<uint64_t> bits = StoredBits(info);
@@ -223,7 +256,7 @@ std::vector<Safetensors::Stored> Safetensors::ReadHeader(const SourcePtr& file,
     }
   });
 
-  std::ranges::sort(found, {}, [](const Stored& s) { return std::pair(s.offset, s.size); });
+  SortUnlessSorted(found, [](const Stored& s) { return std::pair(s.offset, s.size); });
   uint64_t end = 8 + header_size;
   for (const Stored& stored : found) {
     if (stored.offset != end)

@@ -1,4 +1,4 @@
-// The shape functions that shape_table.cc gives to ops.
+// The shape functions that table.cc gives to ops.
 #pragma once
 
 #include "tfdig/graph/shapes/shapes.h"

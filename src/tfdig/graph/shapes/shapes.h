@@ -57,7 +57,7 @@ class ShapeContext {
 // range of a quantized tensor. Dtypes come from the op's definition.
 using ShapeFunction = TensorTypes (*)(const ShapeContext& context);
 
-// From the table in shape_table.cc. Null if the op is not in it.
+// From the table in table.cc. Null if the op is not in it.
 ShapeFunction FindShapeFunction(std::string_view op);
 // Whether InferOutputs knows the node's op.
 bool CanInfer(const OpCatalog& ops, const NodeDef& node);
