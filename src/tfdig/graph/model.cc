@@ -47,6 +47,7 @@ std::vector<std::string> ServingVersions(const FileSystem& files, const std::str
       by_number[*number] = JoinPath(folder, name);
   }
   std::vector<std::string> versions;
+  versions.reserve(by_number.size());
   for (auto& entry : by_number) versions.push_back(std::move(entry.second));
   const auto has_model = [&](const auto& path) {
     return FindSavedModelFile(files, path).has_value();

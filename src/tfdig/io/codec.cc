@@ -128,7 +128,7 @@ class Deflater final : public Compressor {
   void Finish() override {
     if (blocks_.empty()) StartBlock();
     blocks_.back().is_last = true;
-    Flush();
+    CompressBlocks();
     std::string trailer;
     AppendFixed(trailer, is_gzip_ ? checksum_ : __builtin_bswap32(checksum_));
     if (is_gzip_) AppendFixed(trailer, size_);
@@ -147,7 +147,8 @@ class Deflater final : public Compressor {
 
   // Several files may be written at once, and then each keeps few blocks.
   void StartBlock() {
-    if (std::ssize(blocks_) >= std::clamp(4 * ThreadCount() / writers.load(), 2, 64)) Flush();
+    if (std::ssize(blocks_) >= std::clamp(4 * ThreadCount() / writers.load(), 2, 64))
+      CompressBlocks();
     blocks_.emplace_back();
   }
 
@@ -180,7 +181,7 @@ class Deflater final : public Compressor {
     }
   }
 
-  void Flush() {
+  void CompressBlocks() {
     ParallelFor(blocks_.size() + 1,
                 [this](size_t i) { i == blocks_.size() ? AddToChecksum() : Compress(blocks_[i]); });
     for (const Block& block : blocks_) out_.Write(block.compressed.view);

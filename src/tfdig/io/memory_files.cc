@@ -10,7 +10,7 @@ namespace {
 
 class MemoryFiles final : public FileSystem {
  public:
-  explicit MemoryFiles(std::map<std::string, Bytes> files) {
+  explicit MemoryFiles(std::map<std::string, Bytes>&& files) {
     for (auto& [path, bytes] : files) files_[Plain(path)] = std::move(bytes);
   }
 

@@ -162,7 +162,7 @@ std::vector<std::string> MissingShards(const FileSystem& files,
 }
 
 // A file is a shard if it is named like records, or like a file that holds some.
-RecordFiles SortCandidates(const FileSystem& files, Listing listing) {
+RecordFiles SortCandidates(const FileSystem& files, const Listing& listing) {
   std::map<std::string, Compression> patterns;
   for (const Candidate& entry : listing.candidates) {
     if (!entry.why_not.empty() || patterns.contains(NamePattern(entry.name))) continue;
@@ -171,7 +171,7 @@ RecordFiles SortCandidates(const FileSystem& files, Listing listing) {
   }
   RecordFiles found{.is_partitioned = listing.is_partitioned};
   std::map<std::pair<std::string, std::string>, std::vector<const Candidate*>> sets;
-  for (Candidate& entry : listing.candidates) {
+  for (const Candidate& entry : listing.candidates) {
     const auto pattern = patterns.find(NamePattern(entry.name));
     if (!entry.why_not.empty()) {
       found.left_out.push_back({entry.path(), entry.why_not, IsUnreadData(files, entry)});
