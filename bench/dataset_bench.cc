@@ -3,22 +3,18 @@
 //   dataset_bench [--benchmark_filter=...] PATH...
 #include <benchmark/benchmark.h>
 
-#include "tfdig/formats/snapshot/snapshot.h"
-#include "tfdig/formats/tfrecord/tfrecord.h"
-#include "tfdig/rows/arrow/arrow.h"
-#include "tfdig/rows/source.h"
+#include "tfdig/io/local_files.h"
+#include "tfdig/open.h"
 
 namespace tfdig::dataset {
 namespace {
 
 int64_t CountArrowRows(const std::string& path, ReadMethod method) {
-  Input input(LocalFileSystem(method), path);
-  const RowOptions options;
-  const bool is_snapshot = SniffSnapshot(input, {}) != Match::kNo;
-  const RowSourcePtr dataset =
-      is_snapshot ? OpenSnapshot(input, options) : OpenRecords(input, options);
+  const std::optional<Dataset> dataset =
+      File::Open(path, {.files = LocalFileSystem(method)}).dataset();
+  if (!dataset) throw std::runtime_error(path + " is no dataset");
   ArrowArrayStream stream{};
-  ExportStream(std::make_unique<Batcher>(dataset), &stream);
+  dataset->ExportArrow(&stream);
   int64_t rows = 0;
   ArrowArray batch{};
   while (true) {

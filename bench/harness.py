@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -31,6 +30,7 @@ class Job:
     peer: Action
     ours: str | Action  # a program of the build and its arguments, or a call in this process
     floor: str | None = "cat"  # "cat" or "cp" over the input's files
+    enlarge: Callable[[Path, Path], None] | None = None  # makes ten times the input, in a folder
 
     @property
     def folder(self) -> Path:
@@ -69,19 +69,53 @@ def built_package() -> Any:
 
 class Usage(NamedTuple):
     seconds: float
-    cpu_seconds: float
     megabytes: float
 
 
-def usage_of(words: list[str]) -> Usage:
+def usage_of_program(words: list[str]) -> Usage:
     """GNU time starts the child, because a fork of this process would inherit its peak."""
     empty_out()
-    start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = time.perf_counter()
     words = ["time", "-f", "%M", *words]
     done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Usage(seconds, cpu_seconds, int(done.stderr.split()[-1]) * 1024 / 1e6)
+    return Usage(time.perf_counter() - start, int(done.stderr.split()[-1]) * 1024 / 1e6)
+
+
+def usage_of_call(action: Action) -> Usage:
+    """Its peak is what it adds to this process, which must be a new one."""
+
+    def megabytes(key: str) -> float:
+        status = Path("/proc/self/status").read_text().split()
+        return int(status[status.index(key) + 1]) * 1024 / 1e6
+
+    built_package(), importlib.import_module("pyarrow")
+    empty_out()
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before, start = megabytes("VmRSS:"), time.perf_counter()
+    action()
+    return Usage(time.perf_counter() - start, megabytes("VmHWM:") - before)
+
+
+def usage_of(job: Job) -> Usage:
+    if isinstance(job.ours, str):
+        return usage_of_program(words_of(job.ours))
+    words = [sys.executable, str(Path(__file__).with_name("run.py")), "--once", ".", job.name]
+    words += ["--build", os.environ["TFDIG_BUILD"]]
+    return Usage(*map(float, subprocess.check_output(words).split()))
+
+
+def on_sixteen_cores(job: Job) -> list[str]:
+    """The share of the work that one thread does alone, and the speed-up that it allows."""
+    if not isinstance(job.ours, str):
+        return ["", ""]
+    program, *arguments = words_of(job.ours)
+    if not Path(f"{program}_on_16").exists():
+        return ["", ""]
+    empty_out()
+    words = [f"{program}_on_16", *arguments]
+    done = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    share, speedup = done.stderr.decode().split()[-2:]
+    return [f"{share}%", speedup]
 
 
 def make_input(job: Job) -> None:
@@ -103,18 +137,8 @@ def measure(job: Job) -> list[str]:
     make_input(job)
     floor = f"{job.floor} {best_seconds(process(*floor_words(job))):.3f}" if job.floor else ""
     peer = best_seconds(job.peer)
-    if isinstance(job.ours, str):
-        ours = best_seconds(process(*words_of(job.ours)))
-        peak = f"{usage_of(words_of(job.ours)).megabytes:.0f}"
-    else:
-        ours, peak = best_seconds(job.ours), ""
+    ours = best_seconds(process(*words_of(job.ours)) if isinstance(job.ours, str) else job.ours)
+    cells = [job.name, job.peer_name, f"{peer / ours:.1f}", f"{ours:.3f}", floor]
+    cells += [f"{usage_of(job).megabytes:.0f}", *on_sixteen_cores(job)]
     shutil.rmtree(OUT)
-    return [
-        job.name,
-        job.peer_name,
-        f"{peer:.3f}",
-        f"{ours:.4f}",
-        f"{peer / ours:.1f}x",
-        floor,
-        peak,
-    ]
+    return cells

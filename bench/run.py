@@ -8,10 +8,10 @@ import os
 from pathlib import Path
 
 import tenfold
-from harness import Job, measure
+from harness import Job, measure, usage_of_call
 
 BENCH = Path(__file__).resolve().parent
-HEADINGS = ["job", "peer", "peer, s", "tfdig, s", "ratio", "floor, s", "peak, MB"]
+HEADINGS = ["job", "peer", "ratio", "tfdig, s", "floor, s", "peak, MB", "serial", "on 16 cores"]
 
 
 def all_jobs() -> dict[str, Job]:
@@ -23,6 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=BENCH.parent / "build/release")
     parser.add_argument("--tenfold", action="store_true", help="measure growth, and no peer")
+    parser.add_argument("--once", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("data", type=Path, help="where inputs are made and kept")
     parser.add_argument("jobs", nargs="*", help="all, unless some are named")
     args = parser.parse_args()
@@ -34,6 +35,9 @@ def main() -> None:
     args.data.mkdir(parents=True, exist_ok=True)
     os.chdir(args.data)
     chosen = [jobs[name] for name in args.jobs or jobs]
+    if args.once and callable(action := chosen[0].ours):
+        print(*usage_of_call(action))
+        return
     headings = tenfold.HEADINGS if args.tenfold else HEADINGS
     print("|", " | ".join(headings), "|\n|" + " --- |" * len(headings))
     for row in tenfold.rows(chosen) if args.tenfold else map(measure, chosen):

@@ -10,10 +10,20 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from harness import RUNS, Job, Usage, built_package, floor_words, make_input, usage_of, words_of
+from harness import (
+    RUNS,
+    Job,
+    Usage,
+    built_package,
+    floor_words,
+    make_input,
+    usage_of,
+    usage_of_program,
+    words_of,
+)
 
 TIMES = 10
-HEADINGS = ["job", "time", "CPU time", "floor's time", "peak, MB", "then, MB"]
+HEADINGS = ["job", "time", "floor's time", "peak, MB"]
 LARGE = Path("tenfold")
 
 
@@ -72,25 +82,23 @@ ENLARGERS: dict[str, Callable[[Path, Path], None]] = {
 
 def least_usages(job: Job) -> list[Usage]:
     """Of the job and of its floor, which shows how much of the growth is the machine's."""
-    calls = words_of(str(job.ours)), floor_words(job)
-    return [min(usage_of(words) for _ in range(RUNS)) for words in calls]
+    ours = min(usage_of(job) for _ in range(RUNS))
+    return [ours, min(usage_of_program(floor_words(job)) for _ in range(RUNS))]
 
 
 def rows(jobs: list[Job]) -> Iterator[list[str]]:
     """A large input is deleted after its jobs, since together they would take 40 GB."""
-    programs = (job for job in jobs if isinstance(job.ours, str))
-    for folder, group in itertools.groupby(programs, lambda job: job.folder):
+    for folder, group in itertools.groupby(jobs, lambda job: job.folder):
         sharing = list(group)
         make_input(sharing[0])
         small = [least_usages(job) for job in sharing]
         shutil.rmtree(LARGE, ignore_errors=True)
         (LARGE / folder).mkdir(parents=True)
-        ENLARGERS.get(folder.name, longer_files)(folder, LARGE / folder)
+        enlarge = sharing[0].enlarge or ENLARGERS.get(folder.name, longer_files)
+        enlarge(folder, LARGE / folder)
         for job, (once, floor) in zip(sharing, small, strict=True):
             with contextlib.chdir(LARGE):
                 large, large_floor = least_usages(job)
-            growth = [large.seconds / once.seconds, large.cpu_seconds / once.cpu_seconds]
-            growth.append(large_floor.seconds / floor.seconds)
-            peaks = once.megabytes, large.megabytes
-            yield [job.name, *(f"{x:.1f}x" for x in growth), *(f"{x:.0f}" for x in peaks)]
+            growth = large.seconds / once.seconds, large_floor.seconds / floor.seconds
+            yield [job.name, *(f"{x:.1f}" for x in growth), f"{large.megabytes:.0f}"]
         shutil.rmtree(LARGE)

@@ -54,6 +54,44 @@ def make_events(folder: Path) -> None:
                 writer.write(event.SerializeToString())
 
 
+def write_kernels(folder: Path, steps: int) -> None:
+    """Each step launches 1,000 kernels of 250 kinds on the host, and runs them on a GPU."""
+    from tensorflow.tsl.profiler.protobuf.xplane_pb2 import XSpace
+
+    space = XSpace()
+    gpu, host = space.planes.add(name="/device:GPU:0"), space.planes.add(id=1, name="/host:CPU")
+    for plane in gpu, host:
+        for key, name in enumerate(["correlation_id", "tf_op", "step_num", "_r"], 1):
+            plane.stat_metadata[key].MergeFrom(type(plane.stat_metadata[key])(id=key, name=name))
+    kernels = [f"fused_kernel_{k}" for k in range(250)]
+    for plane, names in (gpu, kernels), (host, ["train", "cuLaunchKernel"]):
+        for key, name in enumerate(names, 1):
+            plane.event_metadata[key].id, plane.event_metadata[key].name = key, name
+    stream, thread = gpu.lines.add(name="Stream #1(Compute)"), host.lines.add(name="python")
+    for step in range(steps):
+        start = step * 20_000_000_000
+        marks = [{"metadata_id": 3, "int64_value": step}, {"metadata_id": 4, "int64_value": 1}]
+        thread.events.add(metadata_id=1, offset_ps=start, duration_ps=19_000_000_000, stats=marks)
+        for k in range(1000):
+            at, link = start + 15_000_000 * k, {"metadata_id": 1, "uint64_value": step * 1000 + k}
+            op = {"metadata_id": 2, "str_value": f"model/block{k // 4}/op{k}:MatMul"}
+            thread.events.add(metadata_id=2, offset_ps=at, duration_ps=4_000_000, stats=[link])
+            run = {"offset_ps": at + 6_000_000, "duration_ps": 2_000_000 + k * 7919 % 9_000_000}
+            stream.events.add(metadata_id=1 + k % 250, stats=[link, op], **run)
+    (folder / "host.xplane.pb").write_bytes(space.SerializeToString())
+
+
+def make_kernels(folder: Path) -> None:
+    write_kernels(folder, 100)
+
+
+def tabulate_with_xprof() -> None:
+    from xprof.convert.raw_to_tool_data import xspace_to_tool_data
+
+    uncached = {"use_saved_result": False}
+    xspace_to_tool_data(["kernels/host.xplane.pb"], "framework_op_stats", uncached)
+
+
 def draw_with_timeline() -> None:
     from tensorflow.core.protobuf.config_pb2 import RunMetadata
     from tensorflow.python.client.timeline import Timeline
@@ -82,6 +120,14 @@ JOBS = [
         "timeline.py",
         draw_with_timeline,
         "tfdig convert step/run.pb out/trace.json",
+    ),
+    Job(
+        "xspace",
+        make_kernels,
+        "XProf",
+        tabulate_with_xprof,
+        "tfdig ls kernels/host.xplane.pb --by node",
+        enlarge=lambda _, large: write_kernels(large, 1000),
     ),
     Job(
         "scalars",

@@ -38,21 +38,12 @@ def peer_process(package: str) -> Any:
 
 
 def counted(name: str, peer: str, ours: Action, count: int) -> Job:
-    def check(reader: str, found: object) -> None:
-        if found != count:
-            raise RuntimeError(f"{reader} read {found} records, not {count}")
-
     def theirs() -> None:
         peer_process(peer).stdin.write(b"\n")
-        check(peer, int(peer_process(peer).stdout.readline() or 0))
+        if (found := int(peer_process(peer).stdout.readline() or 0)) != count:
+            raise RuntimeError(f"{peer} read {found} records, not {count}")
 
-    return Job(name, make_clicks, peer, theirs, lambda: check("tfdig", ours()), floor=None)
-
-
-def to_arrow() -> int:
-    import pyarrow
-
-    return sum(map(len, pyarrow.RecordBatchReader.from_stream(built_package().open("clicks"))))
+    return Job(name, make_clicks, peer, theirs, ours, floor=None)
 
 
 def iterate() -> int:
@@ -71,7 +62,6 @@ def pick() -> int:
 
 
 JOBS = [
-    counted("python_arrow", "tfx-bsl", to_arrow, CLICK_ROWS),
     counted("python_iterate", "tfrecord", iterate, CLICK_ROWS // 4),
     counted("python_random", "tfr-reader", pick, python_readers.PICKS),
 ]

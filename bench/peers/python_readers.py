@@ -19,24 +19,6 @@ def picks(count: int) -> list[int]:
     return random.Random(1).sample(range(count), PICKS)
 
 
-def tfx_bsl(files: list[str]) -> Read:
-    """It is given the records already in memory, having no reader of its own outside Beam."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    from tfx_bsl.coders.example_coder import ExamplesToRecordBatchDecoder
-
-    records = []
-    for file in files:
-        content, offset = Path(file).read_bytes(), 0
-        while offset < len(content):
-            size = int.from_bytes(content[offset : offset + 8], "little")
-            records.append(content[offset + 12 : offset + 12 + size])
-            offset += size + 16
-    batches = [records[i : i + 4096] for i in range(0, len(records), 4096)]
-    decoder, pool = ExamplesToRecordBatchDecoder(), ThreadPoolExecutor()
-    return lambda: sum(map(len, pool.map(decoder.DecodeBatch, batches)))
-
-
 def tfrecord(files: list[str]) -> Read:
     from tfrecord.reader import tfrecord_loader
 
