@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tfdig VERSION 0.1.0 LANGUAGES CXX)
+project(tfdig VERSION 0.2.0 LANGUAGES CXX)
 
 option(TFDIG_TESTS "Build the unit tests and benchmarks" OFF)
 option(TFDIG_PYTHON "Build the Python package" OFF)

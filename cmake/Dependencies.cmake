@@ -28,7 +28,7 @@ target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_LINKED} ${CMAKE_D
 # Archives come first, and the linker then drops the shared libraries that they stand in for. Only
 # those beside the shared ones are taken, so that the headers fit. With Abseil, it is not worth it.
 add_library(tfdig_static_libraries INTERFACE)
-if(NOT TARGET absl::strings)
+if(Protobuf_LIBRARY AND NOT TARGET absl::strings)
   cmake_path(GET Protobuf_LIBRARY PARENT_PATH folder)
   foreach(name protobuf re2 leveldb snappy utf8proc brotlidec brotlicommon)
     if(EXISTS ${folder}/lib${name}.a)

@@ -7,7 +7,8 @@ VENV=$ROOT/build/venv
 # ccache is among these because adding it later would change every compile command.
 BUILD_PACKAGES=(g++ cmake ninja-build ccache protobuf-compiler libprotobuf-dev libprotozero-dev
   libleveldb-dev libisal-dev libsnappy-dev zlib1g-dev libtbb-dev libfmt-dev libcli11-dev libre2-dev
-  libutf8proc-dev rapidjson-dev libflatbuffers-dev libarchive-dev libbrotli-dev pkgconf)
+  libutf8proc-dev rapidjson-dev libflatbuffers-dev libarchive-dev libbrotli-dev libzstd-dev
+  pkgconf)
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-dev
   python3-venv graphviz time git ca-certificates groff-base)
 EXTENDED_PACKAGES=(default-jdk-headless maven chromium golang-go nodejs npm)
