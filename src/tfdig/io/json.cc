@@ -1,9 +1,5 @@
 #include "tfdig/io/json.h"
 
-#include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -15,6 +11,7 @@
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/base/utf8.h"
+#include "tfdig/io/json_library.h"
 #include "tfdig/io/json_number.h"
 
 namespace tfdig {

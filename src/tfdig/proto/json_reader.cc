@@ -1,8 +1,5 @@
 // Protobuf's own JSON reader names no line, and skips unknown names without a word.
 #include <google/protobuf/any.pb.h>
-#include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
 
 #include <algorithm>
 #include <set>
@@ -11,6 +8,7 @@
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/base/utf8.h"
+#include "tfdig/io/json_library.h"
 #include "tfdig/proto/json_scalar.h"
 #include "tfdig/proto/readers.h"
 
