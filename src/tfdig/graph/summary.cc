@@ -127,7 +127,23 @@ void GuessEnds(const GraphIndex& index, ModelSummary& summary) {
   }
 }
 
+// A SavedModel holds a copy of its layers in each function that was traced.
+void CountServingOps(const GraphIndex& index, const Signature& signature, ModelSummary& summary) {
+  std::vector<int> roots;
+  for (const Endpoint& output : PlainTensors(signature.outputs)) {
+    roots.push_back(index.Find(ParseTensorName(output.tensor).node));
+  }
+  VisitReachable(index, index.Closure(roots), {},
+                 [&](const NodeDef& node) { ++summary.serving_ops[node.op()]; });
+}
+
 }  // namespace
+
+const Signature* ModelSummary::MainSignature() const {
+  if (signatures.empty()) return nullptr;
+  const auto found = std::ranges::find(signatures, "serving_default", &Signature::key);
+  return found == signatures.end() ? &signatures.front() : &*found;
+}
 
 ModelSummary Summarize(const Model& model) {
   const GraphDef& graph = model.graph();
@@ -146,6 +162,7 @@ ModelSummary Summarize(const Model& model) {
 
   const GraphIndex index(graph, model.ops(), [](const Problem&) {});
   AddSaverEffects(model, index, summary);
+  if (const Signature* main = summary.MainSignature()) CountServingOps(index, *main, summary);
   if (summary.signatures.empty()) GuessEnds(index, summary);
   return summary;
 }

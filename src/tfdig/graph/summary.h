@@ -23,6 +23,8 @@ struct ModelSummary {
   uint64_t constants = 0;
   uint64_t constant_bytes = 0;  // expanded; strings count as 0
   std::map<std::string, uint64_t> ops;
+  // Of the main signature: the nodes that its outputs need, and once each function that they call.
+  std::map<std::string, uint64_t> serving_ops;
   std::set<std::string> unknown_ops;  // that stock TensorFlow lacks
   Effects effects;
   std::vector<Signature> signatures;
@@ -33,6 +35,9 @@ struct ModelSummary {
   std::vector<std::string> tags;
   std::vector<std::vector<std::string>> meta_graphs;  // the tags of each
   std::string tensorflow_version;
+
+  // "serving_default", or else the first. Null if there is none.
+  const Signature* MainSignature() const;
 };
 
 // It passes over damage, which is for `verify` to name, and expands no constant.

@@ -241,6 +241,15 @@ Sentences ForVerdict(const Heap& heap, Verdict verdict) {
 
 }  // namespace
 
+std::string SpelledBeside(uint64_t bytes, const std::optional<Amount>& request) {
+  std::string text = HumanBytes(bytes);
+  if (!request || bytes == request->bytes || text != HumanBytes(request->bytes)) return text;
+  const uint64_t gap = std::max(bytes, request->bytes) - std::min(bytes, request->bytes);
+  if (gap <= request->slack) return text;  // the rounding of the log hides it
+  return fmt::format("{} ({} {} than the request)", text, Spelled(Amount{gap, request->slack}),
+                     bytes < request->bytes ? "less" : "more");
+}
+
 std::string Spelled(const std::optional<Amount>& amount) {
   const Amount known = amount.value_or(Amount());
   return (known.exact() ? "" : "about ") + HumanBytes(known.bytes);

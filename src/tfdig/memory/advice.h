@@ -14,6 +14,10 @@ std::vector<std::string> Advise(const Heap& heap, Verdict verdict);
 // "2.00 GiB", or "about 2.00 GiB".
 std::string Spelled(const std::optional<Amount>& amount);
 
+// As HumanBytes. A size that would read like the request also says how it differs from that, as in
+// "548 MiB (256 B less than the request)".
+std::string SpelledBeside(uint64_t bytes, const std::optional<Amount>& request);
+
 // Whether the program, or else the request, is so small that the memory must have been full.
 bool IsLastStraw(const Heap& heap);
 

@@ -111,8 +111,11 @@ std::string Arithmetic(const Heap& heap, Verdict verdict) {
       return fmt::format(
           "{} was requested, and {} of the limit of {} is unused. But {}the pool {}.", asked,
           HumanBytes(limit - in_use), Spelled(heap.limit),
-          largest ? fmt::format("the largest free chunk is {}, and ", HumanBytes(*largest)) : "",
-          limit > pool ? "can grow by only " + HumanBytes(limit - pool) : "cannot grow");
+          largest ? fmt::format("the largest free chunk is {}, and ",
+                                SpelledBeside(*largest, heap.request))
+                  : "",
+          limit > pool ? "can grow by only " + SpelledBeside(limit - pool, heap.request)
+                       : "cannot grow");
     case Verdict::kProgramExceedsLimit:
       return ProgramArithmetic(heap);
     default:

@@ -211,7 +211,8 @@ Diagnosis OfTpuRuntime(const Heap& heap) {
   }
   return {Verdict::kFragmented,
           "The TPU ran out of memory through fragmentation: enough is left, but not in one piece.",
-          fmt::format("{} was requested, and {} is free.", HumanBytes(request), HumanBytes(free)),
+          fmt::format("{} was requested, and {} is free.", HumanBytes(request),
+                      SpelledBeside(free, heap.request)),
           {"Make large and lasting arrays first, and keep shapes the same from step to step.",
            free_first}};
 }

@@ -1,4 +1,4 @@
-// Graphs and transfers in the form that structure.h draws.
+// Each kind of model in the form that structure.h draws.
 #pragma once
 
 #include <vector>
@@ -9,6 +9,12 @@
 namespace tfdig::graph {
 class TransferArtifact;
 }
+namespace tfdig::keras {
+class Model;
+}
+namespace tfdig::tflite {
+struct Model;
+}
 
 namespace tfdig::report {
 
@@ -17,6 +23,11 @@ std::vector<Body> BodiesOf(const graph::Model& model, const graph::ModelSummary&
                            const OnDamage& on_damage);
 // The body in which the work of the main signature is done, past those that only call another.
 size_t ServingBody(const std::vector<Body>& bodies, const graph::ModelSummary& summary);
+
+// One for each subgraph.
+std::vector<Body> BodiesOf(const tflite::Model& model);
+// The layers of the model, and then of each model within it. None if the file has only weights.
+std::vector<Body> BodiesOf(const keras::Model& model);
 
 Body BodyOf(const graph::TransferArtifact& transfer, const OnDamage& on_damage);
 

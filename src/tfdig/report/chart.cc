@@ -2,18 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
-#include <span>
+#include <utility>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/report/section.h"
+#include "tfdig/io/json_writer.h"
+#include "tfdig/report/details.h"
 #include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
 namespace {
 
-constexpr int kHoverStrips = 40;
-constexpr size_t kMostCurvesInTip = 10;
+// The colours go round four times: plain, darker, and then both with dashes.
+std::string CurveLook(size_t colour) {
+  const size_t lap = colour % kCurveLooks / kColours;
+  return fmt::format("curve {}{}{}", ColourClass(colour % kColours), lap % 2 == 1 ? " shaded" : "",
+                     lap >= 2 ? " dashed" : "");
+}
 
 class Scale {
  public:
@@ -57,8 +63,7 @@ class Scale {
   double high_ = -INFINITY;
 };
 
-struct Plot {
-  const std::vector<Curve>& curves;
+struct StillPlot {
   const Axes& axes;
   Scale x;
   Scale y;
@@ -91,34 +96,92 @@ struct Plot {
       }
       joined = std::isfinite(point.y);
     }
-    Html html("<path class='{}{}{}' d='{}'/>", ColourClass(curve.colour % kColours),
-              curve.colour / kColours % 2 == 1 ? " dashed" : "",
+    Html html("<path class='{}{}' d='{}'/>", CurveLook(curve.colour),
               curve.points.size() == 1 ? " dot" : "", path);
     return marks.empty() ? html : html.Add("<path class='broken' d='{}'/>", marks);
   }
-
-  // The last point of each curve within each strip.
-  Html Strips() const {
-    std::vector<std::vector<std::string>> tips(kHoverStrips);
-    for (const Curve& curve : std::span(curves).first(std::min(curves.size(), kMostCurvesInTip))) {
-      std::vector<const CurvePoint*> last(kHoverStrips);
-      for (const CurvePoint& point : curve.points) {
-        last[std::min<int>(x.Place(point.x) * kHoverStrips / 100, kHoverStrips - 1)] = &point;
-      }
-      for (int i = 0; i < kHoverStrips; ++i) {
-        if (last[i] == nullptr) continue;
-        tips[i].push_back(fmt::format("{}{} at {} {}", curve.name.empty() ? "" : curve.name + ": ",
-                                      FormatValue(last[i]->y, axes.y_unit), axes.x_name,
-                                      FormatValue(last[i]->x, Unit::kCount)));
-      }
-    }
-    Html html("<div class='strips'>");
-    for (const auto& tip : tips) {
-      html += tip.empty() ? Html("<i></i>") : Html("<i title='{}'></i>", Html::Lines(tip));
-    }
-    return html.Add("</div>");
-  }
 };
+
+Html ChartCaption(const Chart& chart, const Axes& axes) {
+  Html html("<p class='caption'>{}", chart.title);
+  if (chart.curves.size() == 1) {
+    html.Add(" <small>last {}</small>", FormatValue(chart.curves[0].points.back().y, axes.y_unit));
+  }
+  if (chart.not_finite > 0) {
+    html.Add(" <span class='flag'>{} not finite</span>", WithCommas(chart.not_finite));
+  }
+  return html.Add("</p>");
+}
+
+Html StillChart(const Chart& chart, const Axes& axes) {
+  StillPlot plot{axes};
+  if (axes.y_unit == Unit::kBytes) plot.y.Cover(0);
+  std::vector<LegendEntry> legend;
+  for (const Curve& curve : chart.curves) {
+    for (const CurvePoint& point : curve.points) {
+      plot.x.Cover(point.x);
+      plot.y.Cover(point.y);
+    }
+    if (!curve.name.empty()) legend.push_back({CurveLook(curve.colour), curve.name});
+  }
+  Html html(
+      "{}<div class='chart'>{}<svg viewBox='0 0 100 100' preserveAspectRatio='none' role='img' "
+      "aria-label='values by {}'>",
+      ChartCaption(chart, axes), plot.Grid(), axes.x_name);
+  for (const Curve& curve : chart.curves) html += plot.Line(curve);
+  return html.Add("</svg><span class='axis'>{}</span></div>{}", axes.x_name, LegendHtml(legend));
+}
+
+// Steps are stored as gaps, and values with the digits that the command prints, to compress well.
+std::string CurveJson(const Curve& curve, Unit unit) {
+  std::string gaps;
+  std::string values;
+  double last = 0;
+  for (const auto& [x, y] : curve.points) {
+    const std::string_view comma = gaps.empty() ? "" : ",";
+    fmt::format_to(std::back_inserter(gaps), "{}{:.0f}", comma, x - std::exchange(last, x));
+    values += comma;
+    if (!std::isfinite(y)) {
+      values += std::isnan(y) ? "\"NaN\"" : y > 0 ? "\"Infinity\"" : "\"-Infinity\"";
+    } else {
+      fmt::format_to(std::back_inserter(values), "{:.{}g}", y, unit == Unit::kBytes ? 17 : 6);
+    }
+  }
+  return fmt::format(R"({{"name":{},"run":{},"look":"{}","gaps":[{}],"values":[{}]}})",
+                     ToJson(Value(Legible(curve.name))), curve.colour, CurveLook(curve.colour),
+                     gaps, values);
+}
+
+Html ScriptedChart(const Chart& chart, const Axes& axes) {
+  std::vector<std::string> curves;
+  curves.reserve(chart.curves.size());
+  for (const Curve& curve : chart.curves) curves.push_back(CurveJson(curve, axes.y_unit));
+  return Html(
+      "<div class='tools'>{}<label><input class='log' type='checkbox'> Log scale</label>{}</div>"
+      "<div class='chart' data-along='{}'{} data-packed='{}'{}>"
+      "<svg viewBox='0 0 100 100' preserveAspectRatio='none' aria-hidden='true'></svg></div>",
+      ChartCaption(chart, axes), ZoomButtons(), axes.x_name,
+      axes.y_unit == Unit::kBytes ? Html(" data-bytes") : Html(),
+      Html::Base64(Gzipped("[" + Join(curves, ",") + "]")), Focusable(chart.title));
+}
+
+Html RunSwitches(const std::vector<Chart>& charts) {
+  std::map<size_t, std::string_view> runs;
+  for (const Chart& chart : charts) {
+    for (const Curve& curve : chart.curves) {
+      if (!curve.name.empty()) runs.emplace(curve.colour, curve.name);
+    }
+  }
+  if (runs.empty()) return {};
+  Html html(
+      "<div class='tools key runs' role='group' aria-label='Runs'><button value='all'>All</button>"
+      "<button value='none'>None</button>");
+  for (const auto& [colour, name] : runs) {
+    html.Add("<label><input type='checkbox' value='{}' checked><i class='{}'></i>{}</label>",
+             colour, CurveLook(colour), name);
+  }
+  return html.Add("</div>");
+}
 
 }  // namespace
 
@@ -149,21 +212,22 @@ bool Thin(std::vector<CurvePoint>& points, size_t most) {
   return true;
 }
 
-Html ChartHtml(const std::vector<Curve>& curves, const Axes& axes) {
-  Plot plot{curves, axes};
-  if (axes.y_unit == Unit::kBytes) plot.y.Cover(0);
-  for (const Curve& curve : curves) {
-    for (const CurvePoint& point : curve.points) {
-      plot.x.Cover(point.x);
-      plot.y.Cover(point.y);
-    }
+Html ChartsHtml(const std::vector<Chart>& charts, const Axes& axes, Form form) {
+  const bool is_full = form == Form::kFull;
+  Html html("<div class='charts'>{}<div class='gallery'>", is_full ? RunSwitches(charts) : Html());
+  for (const Chart& chart : charts) {
+    html.Add("<figure>{}</figure>\n",
+             is_full ? ScriptedChart(chart, axes) : StillChart(chart, axes));
   }
-  Html html(
-      "<div class='chart'>{}<svg viewBox='0 0 100 100' preserveAspectRatio='none' role='img' "
-      "aria-label='values by {}'>",
-      plot.Grid(), axes.x_name);
-  for (const Curve& curve : curves) html += plot.Line(curve);
-  return html.Add("</svg>{}<span class='axis'>{}</span></div>", plot.Strips(), axes.x_name);
+  html.Add("</div>");
+  if (is_full) {
+    html.Add(
+        "<p class='hint'>{} <kbd>H</kbd> and <kbd>L</kbd> go to the highest and the lowest point "
+        "in "
+        "view.</p><noscript>The charts need JavaScript.</noscript>",
+        ZoomHint());
+  }
+  return html.Add("</div>");
 }
 
 }  // namespace tfdig::report

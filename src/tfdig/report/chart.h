@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tfdig/report/html.h"
+#include "tfdig/report/section.h"
 #include "tfdig/verbs/findings.h"
 
 namespace tfdig::report {
@@ -30,7 +30,17 @@ struct Axes {
   Unit y_unit = Unit::kPlain;  // bytes count from 0
 };
 
-// A value that is not finite breaks its line, and is marked.
-Html ChartHtml(const std::vector<Curve>& curves, const Axes& axes);
+struct Chart {
+  std::string title;
+  std::vector<Curve> curves;  // those of one colour are one run, in every chart
+  uint64_t not_finite = 0;    // counted before any thinning
+};
+
+// So many curves differ in colour or dashes.
+constexpr size_t kCurveLooks = 4 * kColours;
+
+// The full form is data for page/chart.js, and the compact form a still picture. A value that is
+// not finite breaks its line, and is marked.
+Html ChartsHtml(const std::vector<Chart>& charts, const Axes& axes, Form form);
 
 }  // namespace tfdig::report

@@ -3,12 +3,14 @@
 #include <map>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/report/distribution.h"
 #include "tfdig/report/elements.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/rows/files/file_dataset.h"
 #include "tfdig/rows/values.h"
 #include "tfdig/verbs/rows/artifact.h"
+#include "tfdig/verbs/rows/value_counts.h"
 
 namespace tfdig::report {
 namespace {
@@ -19,9 +21,16 @@ using dataset::RowSource;
 // A notebook shows an object without being asked, so that must be quick.
 constexpr uint64_t kMostBytesReadForNotebook = 64 * kMiB;
 
+constexpr dataset::ValueCounts::Limits kLabelLimits{10'000, kMiB};
+// More in one element are pixels, tokens or a file, and no labels.
+constexpr size_t kMostBytesOfLabels = 2 * kKiB;
+constexpr size_t kMostIntegersWithABarEach = 1024;
+constexpr size_t kMostCountRowsInAll = 20'000;
+
 struct ColumnSpread {
   Distribution values;   // of strings, their sizes
   Distribution lengths;  // how many values an element has
+  dataset::ValueCounts counts{kLabelLimits};
 };
 
 struct RowTally {
@@ -40,14 +49,17 @@ struct DatasetSurvey {
 struct ColumnGatherer {
   std::string values;
   std::string lengths;
+  dataset::ValueCounts counts{kLabelLimits};
 
-  void Add(const dataset::Tensor& tensor) {
+  void Add(const Field& field, const dataset::Tensor& tensor) {
+    if (!dataset::IsCountable(field) || tensor.data().size() > kMostBytesOfLabels) counts.GiveUp();
+    counts.Add(tensor);
     AppendFixed(lengths, ElementCount(tensor.shape));
     dataset::AppendMeasurable(values, tensor);
   }
 
-  ColumnSpread Measure(const DType& dtype) const {
-    ColumnSpread spread;
+  ColumnSpread Measure(const DType& dtype) && {
+    ColumnSpread spread{.counts = std::move(counts)};
     spread.values.Add(dtype.is_fixed_width() ? dtype : DTypeOf("uint64"), values);
     spread.lengths.Add(DTypeOf("uint64"), lengths);
     return spread;
@@ -58,16 +70,18 @@ DatasetSurvey SurveyChunk(const RowSource& data, const std::vector<size_t>& colu
                           dataset::RowSpan& rows) {
   const auto decoder = data.NewDecoder();
   std::vector<ColumnGatherer> gatherers(columns.size());
+  const std::vector<Field>& fields = data.schema().fields;
   DatasetSurvey survey;
   rows.ForEach([&](const dataset::Row& row) {
     const dataset::Element& element = decoder->Decode(row);
     for (size_t i = 0; i < columns.size(); ++i) {
-      if (element[columns[i]].present) gatherers[i].Add(element[columns[i]].values());
+      const dataset::Cell& cell = element[columns[i]];
+      if (cell.present) gatherers[i].Add(fields[columns[i]], cell.values());
     }
     survey.files[row.origin->file].Add({1, row.bytes.size()});
   });
   for (size_t i = 0; i < columns.size(); ++i) {
-    survey.columns.push_back(gatherers[i].Measure(*data.schema().fields[columns[i]].dtype));
+    survey.columns.push_back(std::move(gatherers[i]).Measure(*fields[columns[i]].dtype));
   }
   return survey;
 }
@@ -81,6 +95,7 @@ DatasetSurvey SurveyDataset(const RowSource& data, const std::vector<size_t>& co
       for (size_t i = 0; i < part.columns.size(); ++i) {
         total.columns[i].values.Merge(part.columns[i].values);
         total.columns[i].lengths.Merge(part.columns[i].lengths);
+        total.columns[i].counts.Merge(part.columns[i].counts);
       }
       for (const auto& [file, tally] : part.files) total.files[file].Add(tally);
     };
@@ -89,15 +104,73 @@ DatasetSurvey SurveyDataset(const RowSource& data, const std::vector<size_t>& co
   return total;
 }
 
+// Integers that were counted get a bin each, so that no two classes share a bar.
+Bins BinsOf(const Field& field, const ColumnSpread& spread) {
+  const dataset::ValueCounts::Integers& integers = spread.counts.integers();
+  if (integers.empty()) return Bins::Of(spread.values);
+  const int64_t low = std::ranges::min_element(integers)->first;
+  const auto bin_of = [low](int64_t value) { return static_cast<uint64_t>(value) - low; };
+  const uint64_t last = bin_of(std::ranges::max_element(integers)->first);
+  const bool has_wrapped = low < 0 && field.dtype->type_class == TypeClass::kUnsigned;
+  if (last >= kMostIntegersWithABarEach || has_wrapped) return Bins::Of(spread.values);
+  Bins bins{std::vector<uint64_t>(last + 1), static_cast<double>(low)};
+  for (const auto& [value, count] : integers) bins.counts[bin_of(value)] = count;
+  return bins;
+}
+
+// A table of values that hardly repeat, or of bytes that are no text, would tell nothing.
+bool AreLabels(const Field& field, const dataset::ValueCounts& counts) {
+  constexpr size_t kFew = 20;
+  const auto is_text = [](const auto& counted) { return IsUtf8(counted.first); };
+  return counts.size() > 0 && std::ranges::all_of(counts.texts(), is_text) &&
+         (counts.size() <= std::max<uint64_t>(kFew, counts.total() * 9 / 10) ||
+          !dataset::ClassNamesOf(field).empty());
+}
+
+void AddValueCounts(const dataset::Schema& schema, const std::vector<size_t>& columns,
+                    const DatasetSurvey& survey, Section& section) {
+  std::vector<size_t> labels;
+  std::vector<std::string> uncounted;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Field& field = schema.fields[columns[i]];
+    if (AreLabels(field, survey.columns[i].counts)) {
+      labels.push_back(i);
+    } else if (dataset::IsCountable(field) && survey.columns[i].values.stats.count() > 0) {
+      uncounted.push_back(field.name);
+    }
+  }
+  for (const size_t i : labels) {
+    const Field& field = schema.fields[columns[i]];
+    Table table = CountTable(survey.columns[i].counts, field, kMostCountRowsInAll / labels.size());
+    table.title = "Values of " + field.name;
+    // Bars of the whole would all be short where there are many classes.
+    const double largest = table.rows.front()["share"].number().value_or(0);
+    const auto draw = [largest](const Value& row) {
+      const double share = row["share"].number().value_or(0);
+      return Html("<span class='share'>{}</span>{}", fmt::format("{:.1f}%", 100 * share),
+                  Meter(Share(share, largest)));
+    };
+    section.AddTable(std::move(table), {{"share", draw}});
+  }
+  if (uncounted.empty()) return;
+  section.Note(fmt::format(
+      "No values are listed for {}, as they are too many, too long, nearly all different or no "
+      "text. `tfdig stats --counts` counts more.",
+      JoinSome(uncounted)));
+}
+
 Html SpreadFigure(const Field& field, const ColumnSpread& spread) {
   Html html("<figure><figcaption>{} <small>{}</small>{}</figcaption>", field.name, field.TypeText(),
             NotFiniteFlags(spread.values.stats));
   const std::string_view what = !field.dtype->is_fixed_width() ? "bytes in a value"
                                 : field.dtype->is_real()       ? "values"
                                                                : "magnitudes";
-  html.Add("<p class='hint'>{}</p>{}", what, LargeHistogram(spread.values));
+  html.Add("<p class='hint'>{}</p>{}", what,
+           LargeHistogram(field.name, BinsOf(field, spread), spread.values.stats));
   if (spread.lengths.histogram.counts().size() > 1) {
-    html.Add("<p class='hint'>values in an element</p>{}", LargeHistogram(spread.lengths));
+    html.Add(
+        "<p class='hint'>values in an element</p>{}",
+        LargeHistogram("lengths of " + field.name, Bins::Of(spread.lengths), spread.lengths.stats));
   }
   return html.Add("</figure>\n");
 }
@@ -144,11 +217,25 @@ std::vector<size_t> ColumnsToDraw(const RowSource& data, const Options& options,
   return columns;
 }
 
-void AddSchema(Artifact& artifact, Section& section) {
-  Findings shown = artifact.Show();
+Table TableOfIntactColumns(const dataset::DatasetArtifact& source) {
+  const Selection selection = source.context().selection();
+  Table table{"Schema of the intact records", {{"name"}, {"dtype"}, {"shape"}, {"layout"}}};
+  for (const Field& field : source.dataset()->schema().fields) {
+    if (!selection.Keeps(field.name)) continue;
+    table.rows.push_back(Value::Object({{"name", field.name},
+                                        {"dtype", field.dtype ? field.dtype->name : "mixed"},
+                                        {"shape", field.shape},
+                                        {"layout", dataset::LayoutName(field.layout)}}));
+  }
+  return table;
+}
+
+void AddSchema(dataset::DatasetArtifact& source, Section& section) {
+  Findings shown = source.Show();
   // `show` leaves the features of records to `ls`, which stops at the damage that `show` names.
-  if (artifact.kind() == "tfrecord") {
-    Intact([&] { shown.Add(artifact.List()); }, [](const Problem&) {});
+  const OnDamage ignore = [](const Problem&) {};
+  if (source.kind() == "tfrecord" && !Intact([&] { shown.Add(source.List()); }, ignore)) {
+    Intact([&] { shown.Add(TableOfIntactColumns(source)); }, ignore);
   }
   for (Block& block : shown.view) {
     auto* table = std::get_if<Table>(&block);
@@ -165,6 +252,7 @@ void AddContent(dataset::DatasetArtifact& source, Section& section) {
   bool has_gaps = false;
   DatasetSurvey survey = SurveyDataset(data, columns, [&](const Problem&) { has_gaps = true; });
   if (has_gaps) section.Note("The distributions and the shards count only the intact elements.");
+  AddValueCounts(data.schema(), columns, survey, section);
   Html figures;
   for (size_t i = 0; i < columns.size(); ++i) {
     figures += SpreadFigure(data.schema().fields[columns[i]], survey.columns[i]);
@@ -189,7 +277,7 @@ void DrawDataset(Artifact& artifact, Section& section) {
                                 {"size", files->StoredBytes(), Unit::kBytes}}});
     return section.Note("It is too large to read for a glance. `tfdig report` draws it.");
   }
-  AddSchema(artifact, section);
+  AddSchema(source, section);
   try {
     AddContent(source, section);
   } catch (const Error& error) {

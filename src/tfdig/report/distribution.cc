@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/report/details.h"
 #include "tfdig/tensor/numbers.h"
 #include "tfdig/verbs/terminal.h"
 
@@ -11,17 +12,32 @@ namespace {
 
 constexpr size_t kValuesInBlock = 2048;
 
-// From 0 to 100. A bin with anything in it can be seen.
-long BarHeight(uint64_t count, uint64_t most) {
-  return count == 0 ? 0 : std::max(4L, std::lround(Percent(count, most)));
+// Heights are true to the counts. A strip below the bars shows which bins have anything at all.
+Html BarsSvg(const Bins& bins) {
+  const uint64_t most = std::ranges::max(bins.counts);
+  Html counts;
+  Html bars;
+  Html strip;
+  for (size_t i = 0; i < bins.counts.size(); ++i) {
+    const uint64_t count = bins.counts[i];
+    counts.Add("{}{}", i == 0 ? "" : " ", count);
+    bars.Add("V{}h1", 1000 - std::lround(1000 * Share(count, most)));
+    if (count > 0 && (i == 0 || bins.counts[i - 1] == 0)) strip.Add("M{} 1050", i);
+    if (count > 0 && (i + 1 == bins.counts.size() || bins.counts[i + 1] == 0))
+      strip.Add("H{}", i + 1);
+  }
+  return Html(
+      "<svg class='bars' viewBox='0 0 {} 1100' preserveAspectRatio='none' aria-hidden='true' "
+      "data-from='{}' data-width='{}' data-counts='{}'{}><path d='M0 1000{}V1000'/>"
+      "<path class='strip' d='{}'/></svg>",
+      bins.counts.size(), fmt::format("{}", bins.from), fmt::format("{}", bins.width), counts,
+      bins.of_integers ? Html(" data-integers") : Html(), bars, strip);
 }
 
-std::string BinText(const Distribution& distribution, size_t bin) {
-  const double from = distribution.histogram.Edge(bin);
-  const double to = distribution.histogram.Edge(bin + 1);
-  if (!distribution.of_integers) return fmt::format("{:.6g} to {:.6g}", from, to);
-  return to - from == 1 ? fmt::format("{:.0f}", from)
-                        : fmt::format("{:.0f} to {:.0f}", from, to - 1);
+std::string FigureOf(const NumberStats& stats, std::string_view key) {
+  Value figures;
+  stats.AddTo(figures);
+  return FormatValue(figures[key], Unit::kPlain);
 }
 
 }  // namespace
@@ -107,35 +123,35 @@ void Distribution::Merge(const Distribution& later) {
   of_integers |= later.of_integers;
 }
 
-Html SmallHistogram(const Distribution& distribution) {
-  const std::span<const uint64_t> counts = distribution.histogram.counts();
+Bins Bins::Of(const Distribution& distribution) {
+  const Histogram& histogram = distribution.histogram;
+  const std::span<const uint64_t> counts = histogram.counts();
   if (counts.empty()) return {};
-  const uint64_t most = std::ranges::max(counts);
-  // A few bins keep their width, and stand in the middle.
-  const size_t width = std::max<size_t>(counts.size(), 16);
-  Html path("M{} 100", (width - counts.size()) / 2);
-  for (const uint64_t count : counts) path.Add("V{}h1", 100 - BarHeight(count, most));
-  return Html(
-      "<svg class='spark' viewBox='0 0 {} 100' preserveAspectRatio='none'><path d='{}V100'/></svg>",
-      width, path);
+  return {{counts.begin(), counts.end()},
+          histogram.Edge(0),
+          histogram.width(),
+          distribution.of_integers};
 }
 
-Html LargeHistogram(const Distribution& distribution) {
-  const std::span<const uint64_t> counts = distribution.histogram.counts();
-  if (counts.empty()) return Html("<p class='hint'>no finite value</p>");
-  Value figures;
-  distribution.stats.AddTo(figures);
-  const auto figure = [&](std::string_view key) { return FormatValue(figures[key], Unit::kPlain); };
-  if (counts.size() == 1) return Html("<p class='hint'>always {}</p>", figure("min"));
-  const uint64_t most = std::ranges::max(counts);
-  Html html("<div class='histogram'>");
-  for (size_t i = 0; i < counts.size(); ++i) {
-    html.Add("<i style='--height:{}%' title='{}: {}'></i>", BarHeight(counts[i], most),
-             BinText(distribution, i), WithCommas(counts[i]));
-  }
-  return html.Add(
-      "</div><div class='ends'><span>{}</span><span>mean {}</span><span>{}</span></div>",
-      figure("min"), figure("mean"), figure("max"));
+Html SmallHistogram(std::string_view name, const Distribution& distribution) {
+  const Bins bins = Bins::Of(distribution);
+  if (bins.counts.empty()) return {};
+  const NumberStats& stats = distribution.stats;
+  return Html("<span class='spark' style='--bins:{}'{}>{}</span>", bins.counts.size(),
+              Details(name, {{"min", FigureOf(stats, "min")},
+                             {"mean", FigureOf(stats, "mean")},
+                             {"max", FigureOf(stats, "max")}}),
+              BarsSvg(bins));
+}
+
+Html LargeHistogram(std::string_view name, const Bins& bins, const NumberStats& stats) {
+  if (bins.counts.empty()) return Html("<p class='hint'>no finite value</p>");
+  if (bins.counts.size() == 1) return Html("<p class='hint'>always {}</p>", FigureOf(stats, "min"));
+  return Html(
+      "<div class='histogram' style='--bins:{}'{}>{}<div class='ends'><span>{}</span>"
+      "<span>mean {}</span><span>{}</span></div></div>",
+      bins.counts.size(), Focusable(name), BarsSvg(bins), FigureOf(stats, "min"),
+      FigureOf(stats, "mean"), FigureOf(stats, "max"));
 }
 
 Html NotFiniteFlags(const NumberStats& stats) {

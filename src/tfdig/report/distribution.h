@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "tfdig/report/html.h"
 #include "tfdig/tensor/number_stats.h"
@@ -25,6 +26,7 @@ class Histogram {
   std::span<const uint64_t> counts() const;
   // Where a bin starts.
   double Edge(size_t bin) const;
+  double width() const { return std::ldexp(1, exponent_); }
 
  private:
   int64_t IndexOf(double value) const { return std::floor(value * std::ldexp(1, -exponent_)); }
@@ -47,10 +49,20 @@ struct Distribution {
   void Merge(const Distribution& later);
 };
 
-// To fit a table's row.
-Html SmallHistogram(const Distribution& distribution);
-// With its range, and each bin's count on hover.
-Html LargeHistogram(const Distribution& distribution);
+// Counts in bins of one width.
+struct Bins {
+  std::vector<uint64_t> counts;
+  double from = 0;
+  double width = 1;
+  bool of_integers = true;
+
+  static Bins Of(const Distribution& distribution);
+};
+
+// To fit a table's row. page/histogram.js enlarges it on demand.
+Html SmallHistogram(std::string_view name, const Distribution& distribution);
+// With the range and the mean of `stats`.
+Html LargeHistogram(std::string_view name, const Bins& bins, const NumberStats& stats);
 // Says how many values are NaN or infinite, if any is.
 Html NotFiniteFlags(const NumberStats& stats);
 

@@ -12,14 +12,11 @@
 namespace tfdig::report {
 namespace {
 
-constexpr size_t kMostCurvePoints = 1000;
-constexpr size_t kMostPointsInAll = 300'000;
+constexpr size_t kMostCurvePoints = 100'000;
+constexpr size_t kMostPointsInAll = 1'500'000;
+constexpr size_t kMostStillPoints = 2000;
 
-struct ScalarTag {
-  std::vector<Curve> curves;  // a run each
-  uint64_t not_finite = 0;
-};
-using ScalarTags = std::map<std::string, ScalarTag, std::less<>>;
+using ScalarTags = std::map<std::string, Chart, std::less<>>;
 
 ScalarTags ReadScalars(const profile::EventsArtifact& events) {
   ScalarTags tags;
@@ -29,8 +26,8 @@ ScalarTags ReadScalars(const profile::EventsArtifact& events) {
     const std::optional<double> value = point.Scalar();
     if (!value) return;
     auto found = tags.find(point.tag);
-    if (found == tags.end()) found = tags.emplace(point.tag, ScalarTag()).first;
-    ScalarTag& tag = found->second;
+    if (found == tags.end()) found = tags.emplace(point.tag, Chart{std::string(point.tag)}).first;
+    Chart& tag = found->second;
     const size_t number = &run - runs.data();
     if (tag.curves.empty() || tag.curves.back().colour != number) {
       tag.curves.push_back({runs.size() > 1 ? run.name : "", number});
@@ -41,6 +38,17 @@ ScalarTags ReadScalars(const profile::EventsArtifact& events) {
   return tags;
 }
 
+// The length to which the longest must be cut for all to fit the budget.
+size_t FairShare(std::vector<size_t> lengths, size_t budget) {
+  std::ranges::sort(lengths);
+  for (size_t i = 0; i < lengths.size(); ++i) {
+    const size_t share = budget / (lengths.size() - i);
+    if (lengths[i] > share) return share;
+    budget -= lengths[i];
+  }
+  return SIZE_MAX;
+}
+
 void FitScalars(ScalarTags& tags, Section& section) {
   const size_t most_tags = section.is_full() ? 300 : 4;
   if (tags.size() > most_tags) {
@@ -48,10 +56,13 @@ void FitScalars(ScalarTags& tags, Section& section) {
                              most_tags, WithCommas(tags.size())));
     tags.erase(std::next(tags.begin(), most_tags), tags.end());
   }
-  size_t curves = 0;
-  for (const auto& [name, tag] : tags) curves += tag.curves.size();
-  const size_t budget = section.is_full() ? kMostPointsInAll : 2 * kMostCurvePoints;
-  const size_t most = std::clamp<size_t>(budget / curves, 32, kMostCurvePoints);
+  std::vector<size_t> lengths;
+  for (const auto& [name, tag] : tags) {
+    for (const Curve& curve : tag.curves) lengths.push_back(curve.points.size());
+  }
+  const size_t most = std::clamp<size_t>(
+      FairShare(lengths, section.is_full() ? kMostPointsInAll : kMostStillPoints), 32,
+      kMostCurvePoints);
   size_t thinned = 0;
   for (auto& [name, tag] : tags) {
     for (Curve& curve : tag.curves) thinned += Thin(curve.points, most) ? 1 : 0;
@@ -61,19 +72,17 @@ void FitScalars(ScalarTags& tags, Section& section) {
                            Counted(thinned, "curve"), WithCommas(most)));
 }
 
-Html ScalarFigure(const std::string& name, const ScalarTag& tag) {
-  Html html("<figure><figcaption>{}", name);
-  if (tag.not_finite > 0) {
-    html.Add(" <span class='flag'>{} not finite</span>", WithCommas(tag.not_finite));
+void AddScalars(const profile::EventsArtifact& events, Section& section) {
+  ScalarTags tags = ReadScalars(events);
+  if (tags.empty()) return;
+  FitScalars(tags, section);
+  std::vector<Chart> charts;
+  for (auto& [name, chart] : tags) charts.push_back(std::move(chart));
+  const Form form = section.is_full() ? Form::kFull : Form::kCompact;
+  section.AddPanel("Scalars", ChartsHtml(charts, {"step"}, form), Width::kWhole);
+  if (events.log().runs().size() > kCurveLooks) {
+    section.Note(fmt::format("After {} runs, the looks of the curves repeat.", kCurveLooks));
   }
-  std::vector<LegendEntry> legend;
-  for (const Curve& curve : tag.curves) {
-    const std::string last = FormatValue(curve.points.back().y, Unit::kPlain);
-    legend.push_back({ColourClass(curve.colour % kColours),
-                      curve.name.empty() ? "last " + last : curve.name + ", last " + last});
-  }
-  return html.Add("</figcaption>{}{}</figure>", ChartHtml(tag.curves, {"step"}),
-                  LegendHtml(legend));
 }
 
 }  // namespace
@@ -85,12 +94,7 @@ void DrawEvents(Artifact& artifact, Section& section) {
       shown.view, [](const Block& block) { return std::holds_alternative<Table>(block); });
   std::for_each(shown.view.begin(), first_table, [&](const Block& block) { section.Add(block); });
   shown.view.erase(shown.view.begin(), first_table);
-  if (ScalarTags tags = ReadScalars(events); !tags.empty()) {
-    FitScalars(tags, section);
-    Html figures("<div class='gallery'>");
-    for (const auto& [name, tag] : tags) figures += ScalarFigure(name, tag);
-    section.AddPanel("Scalars", figures.Add("</div>"), Width::kWhole);
-  }
+  AddScalars(events, section);
   section.AddAll(shown);
 }
 

@@ -1,24 +1,26 @@
-// The sections of a graph, a SavedModel, a TFLite model and a transfer.
+// The sections of a graph, a SavedModel, a Keras or TFLite model and a transfer.
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/formats/keras/keras.h"
 #include "tfdig/graph/transfer.h"
 #include "tfdig/report/bodies.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/verbs/graph/artifacts.h"
+#include "tfdig/verbs/graph/summary_view.h"
 #include "tfdig/verbs/tflite/artifact.h"
 
 namespace tfdig::report {
 namespace {
 
-// From the key "ops" of `show`.
-Table OpCountTable(const Value& ops) {
+// From a key of `show`.
+Table OpCountTable(const Value& ops, std::string title = "Ops") {
   Value::Members counts = *ops.get_if<Value::Members>();
   const auto count_of = [](const Value::Member& op) { return op.second.number().value_or(0); };
   std::ranges::stable_sort(counts, std::greater(), count_of);
   double total = 0;
   for (const Value::Member& op : counts) total += count_of(op);
-  Table table{"Ops", {{"op"}, {"count", Unit::kCount}, {"share", Unit::kBar}}};
+  Table table{std::move(title), {{"op"}, {"count", Unit::kCount}, {"share", Unit::kBar}}};
   for (const Value::Member& op : counts) {
     table.rows.push_back(Value::Object(
         {{"op", op.first}, {"count", op.second}, {"share", Share(count_of(op), total)}}));
@@ -28,14 +30,8 @@ Table OpCountTable(const Value& ops) {
 
 // The facts and warnings, then the tables of inputs and outputs.
 void AddHeadline(const Findings& shown, Section& section) {
-  for (const Block& block : shown.view) {
-    const auto* text = std::get_if<Text>(&block);
-    const bool is_remark = text != nullptr && text->title.empty();
-    if (is_remark || std::holds_alternative<Facts>(block)) section.Add(block);
-  }
-  for (const Block& block : shown.view) {
-    if (std::holds_alternative<Table>(block)) section.Add(block);
-  }
+  section.AddFactsAndTexts(shown);
+  section.AddTables(shown);
 }
 
 Table EffectTable(const std::vector<Body>& bodies) {
@@ -84,33 +80,36 @@ void AddBytesByNode(const graph::TransferArtifact& transfer, const Body& body, S
   section.AddTable(std::move(table));
 }
 
-Body BodyOfDrawing(const graph::Drawing& drawing) {
-  constexpr NodeRole kRoles[] = {NodeRole::kOp, NodeRole::kValue, NodeRole::kInput,
-                                 NodeRole::kOutput};
-  Body body{drawing.name};
-  for (const graph::Drawing::Box& box : drawing.boxes) {
-    body.vertices.push_back({box.name, box.op, box.type, kRoles[box.role]});
-    for (const size_t input : box.inputs) body.vertices.back().inputs.push_back({input});
-  }
-  return body;
-}
-
 }  // namespace
 
 void DrawModel(Artifact& artifact, Section& section) {
   auto& source = dynamic_cast<graph::ModelArtifact&>(artifact);
   const Findings shown = source.Show();
   AddHeadline(shown, section);
+  const graph::ModelSummary summary = graph::Summarize(source.model());
   if (section.is_full()) {
-    const graph::ModelSummary summary = graph::Summarize(source.model());
     const std::vector<Body> bodies = BodiesOf(source.model(), summary, section.DamageReporter());
     DrawStructure(bodies, ServingBody(bodies, summary), section);
     section.AddTable(EffectTable(bodies));
   }
-  section.AddTable(OpCountTable(shown.data["ops"]));
+  const bool serves = !summary.serving_ops.empty();
+  section.AddTable(
+      OpCountTable(shown.data[serves ? "serving_ops" : "ops"], graph::OpsTitle(summary)));
   if (section.is_full() || source.is_saved_model()) {
     Intact([&] { DrawTensors(source, section); }, section.DamageReporter());
   }
+}
+
+void DrawKeras(Artifact& artifact, Section& section) {
+  const Findings shown = artifact.Show();
+  section.AddFactsAndTexts(shown);
+  const auto* model = dynamic_cast<const keras::Model*>(artifact.tensors());
+  if (section.is_full() && model != nullptr) {
+    const std::vector<Body> bodies = BodiesOf(*model);
+    if (!bodies.empty()) DrawStructure(bodies, 0, section);
+  }
+  DrawTensors(artifact, section);
+  if (section.is_full()) section.AddTables(shown);
 }
 
 void DrawLite(Artifact& artifact, Section& section) {
@@ -118,10 +117,7 @@ void DrawLite(Artifact& artifact, Section& section) {
   AddHeadline(shown, section);
   section.AddTable(OpCountTable(shown.data["ops"]));
   if (!section.is_full()) return;
-  std::vector<Body> bodies;
-  for (const auto& drawing : DrawingsOf(dynamic_cast<tflite::LiteArtifact&>(artifact).model()))
-    bodies.push_back(BodyOfDrawing(drawing));
-  DrawStructure(bodies, 0, section);
+  DrawStructure(BodiesOf(dynamic_cast<tflite::LiteArtifact&>(artifact).model()), 0, section);
   Intact([&] { DrawTensors(artifact, section); }, section.DamageReporter());
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/memory/advice.h"
 #include "tfdig/memory/growth.h"
 #include "tfdig/report/chart.h"
 #include "tfdig/report/heap_map.h"
@@ -15,7 +16,7 @@ namespace {
 
 using memory::Heap;
 
-constexpr size_t kMostHistoryPoints = 2000;
+constexpr size_t kMostHistoryPoints = 100'000;
 
 Html SentenceList(const std::vector<std::string>& sentences) {
   if (sentences.empty()) return {};
@@ -52,7 +53,7 @@ Html RequestBesideHole(const Heap& heap) {
   for (const auto& [label, bytes, look] : bars) {
     if (!bytes) continue;
     html.Add("<span>{}</span>{}<b>{}</b>", label, Meter(Share(*bytes, longest), look),
-             HumanBytes(*bytes));
+             memory::SpelledBeside(*bytes, heap.request));
   }
   return html.Add("</div>");
 }
@@ -112,7 +113,9 @@ void AddHistory(const Heap& heap, Section& section) {
     section.Note(fmt::format("The history is thinned to {} points, keeping the extremes.",
                              WithCommas(kMostHistoryPoints)));
   }
-  section.AddPanel(title, ChartHtml({curve}, {"action", Unit::kBytes}), Width::kHalf);
+  section.AddPanel(title,
+                   ChartsHtml({{"bytes in use", {curve}}}, {"action", Unit::kBytes}, Form::kFull),
+                   Width::kHalf);
 }
 
 }  // namespace
@@ -133,12 +136,10 @@ void DrawHeap(Artifact& artifact, Section& section) {
   DrawHeapMap(heap, section);
   if (!section.is_full()) return;
   AddBins(heap, section);
-  // The first text is the verdict, and those with a title are drawn above.
-  for (const Block& block : std::span(shown.view).subspan(1)) {
+  section.AddTables(shown);
+  for (const Block& block : shown.view) {
     const auto* text = std::get_if<Text>(&block);
-    if (text != nullptr && text->title.empty() && !text->lines.empty())
-      section.Note(Join(text->lines, " "));
-    if (std::holds_alternative<Table>(block)) section.Add(block);
+    if (text != nullptr && !text->is_sketch) section.Note(Join(text->lines, " "));
   }
   AddHistory(heap, section);
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/report/details.h"
 
 namespace tfdig::report {
 namespace {
@@ -25,6 +26,11 @@ double BytesIn(Chunks chunks) {
 
 std::string RoughBytes(double bytes) {
   return HumanBytes(static_cast<uint64_t>(std::min(bytes, 0x1p63)));
+}
+
+// Empty if the log rounded it.
+std::string ExactBytes(const std::optional<memory::Amount>& amount) {
+  return amount && amount->exact() ? Counted(amount->bytes, "byte") : "";
 }
 
 // No file says where a region ends. But addresses jump there, or else two free chunks meet, which
@@ -56,7 +62,7 @@ class RowFiller {
  public:
   explicit RowFiller(double row_bytes) : row_bytes_(row_bytes) {}
 
-  void Add(double bytes, std::string_view look, const Html& tip, std::string_view label,
+  void Add(double bytes, std::string_view look, const Html& details, std::string_view label,
            double share_in_use = 1) {
     while (bytes > 0) {
       if (filled_ >= row_bytes_) {
@@ -69,7 +75,7 @@ class RowFiller {
                 width);
       if (share_in_use < 1) html_.Add(";--used:{}%", 100 * share_in_use);
       const bool has_label = width >= 4 && !label.empty();
-      html_.Add("' title='{}'>{}</i>", tip, has_label ? Html("<span>{}</span>", label) : Html());
+      html_.Add("'{}>{}</i>", details, has_label ? Html("<span>{}</span>", label) : Html());
       if (has_label) label = "continued";
       filled_ += part;
       bytes -= part;
@@ -113,7 +119,9 @@ class HeapMapper {
     const auto bytes = static_cast<double>(memory::BytesOf(heap_.request).value_or(0));
     if (bytes == 0 || bytes > BytesIn(heap_.chunks)) return {};
     RowFiller rows(row_bytes_);
-    rows.Add(bytes, "request", Html("request of {}", RoughBytes(bytes)), RoughBytes(bytes));
+    rows.Add(bytes, "request",
+             Details("request of " + RoughBytes(bytes), {{"size", ExactBytes(heap_.request)}}),
+             RoughBytes(bytes));
     return Html("<p>The request, to the same scale</p>{}", rows.Finish());
   }
 
@@ -151,21 +159,24 @@ class HeapMapper {
 
   void AddChunk(const Chunk& chunk, RowFiller& rows) const {
     const std::string size = HumanBytes(chunk.size);
-    const Html tip =
-        Html::Lines({fmt::format("{} {}", size, chunk.in_use ? "in use" : "free"), chunk.op,
-                     chunk.requested > 0 ? "requested " + Counted(chunk.requested, "byte") : "",
-                     fmt::format("{} at {:#x}", Counted(chunk.size, "byte"), chunk.address)});
-    rows.Add(static_cast<double>(chunk.size), LookOf(chunk), tip, size);
+    const Html details =
+        Details(fmt::format("{} {}", size, chunk.in_use ? "in use" : "free"),
+                {{"op", chunk.op},
+                 {"size", Counted(chunk.size, "byte")},
+                 {"requested", chunk.requested > 0 ? Counted(chunk.requested, "byte") : ""},
+                 {"address", fmt::format("{:#x}", chunk.address)}});
+    rows.Add(static_cast<double>(chunk.size), LookOf(chunk), details, size);
   }
 
   void AddMerged(Chunks chunks, RowFiller& rows) {
     double used = 0;
     for (const Chunk& chunk : chunks) used += chunk.in_use ? static_cast<double>(chunk.size) : 0;
     const double bytes = BytesIn(chunks);
-    const Html tip = Html::Lines(
-        {fmt::format("{} from {:#x}", Counted(chunks.size(), "chunk"), chunks.front().address),
-         fmt::format("{} of {} in use", RoughBytes(used), RoughBytes(bytes))});
-    rows.Add(bytes, "mixed", tip, "", Share(used, bytes));
+    const Html details =
+        Details(Counted(chunks.size(), "chunk"),
+                {{"in use", fmt::format("{} of {}", RoughBytes(used), RoughBytes(bytes))},
+                 {"address", fmt::format("{:#x}", chunks.front().address)}});
+    rows.Add(bytes, "mixed", details, "", Share(used, bytes));
     merged_ += chunks.size();
   }
 
@@ -192,17 +203,12 @@ std::vector<Chunks> RegionsToDraw(const memory::Heap& heap, Section& section) {
 Html OccupancyHtml(std::string_view bar) {
   RowFiller row(static_cast<double>(bar.size()));
   for (const char cell : bar) {
-    const bool is_free = cell == '_';
-    row.Add(1,
-            is_free       ? "free"
-            : cell == 'x' ? "c7"
-                          : "c0",
-            Html("{}", is_free       ? "free"
-                       : cell == 'x' ? "padding"
-                                     : "in use"),
-            "");
+    const auto [look, meaning] = cell == '_'   ? std::pair("free", "free")
+                                 : cell == 'x' ? std::pair("c7", "padding")
+                                               : std::pair("c0", "in use");
+    row.Add(1, look, Details(meaning), "");
   }
-  return Html("<div class='heap'>{}</div>{}", row.Finish(),
+  return Html("<div class='heap'{}>{}</div>{}", HoldsMarks("Occupancy"), row.Finish(),
               LegendHtml({{"c0", "in use"}, {"c7", "padding"}, {"free", "free"}}));
 }
 
@@ -215,7 +221,7 @@ void DrawHeapMap(const memory::Heap& heap, Section& section) {
   if (heap.chunks.empty()) return;
   HeapMapper mapper(heap, section.is_full() ? 6 : 3);
   const std::vector<Chunks> regions = RegionsToDraw(heap, section);
-  Html html("<div class='heap'>");
+  Html html("<div class='heap'{}>", HoldsMarks("Chunks"));
   for (const Chunks& chunks : regions) {
     html.Add("<p>{} of {} at {}, in {}</p>", heap.complete ? "Region" : "Stretch",
              RoughBytes(BytesIn(chunks)), fmt::format("{:#x}", chunks.front().address),

@@ -13,16 +13,6 @@ Html Html::Base64(std::string_view bytes) {
   return html;
 }
 
-Html Html::Lines(const std::vector<std::string>& lines) {
-  Html html;
-  for (const std::string& line : lines) {
-    if (line.empty()) continue;
-    if (!html.empty()) html.Add("&#10;");
-    html.Put(line);
-  }
-  return html;
-}
-
 void Html::CopyToHole(std::string_view& rest) {
   const size_t hole = rest.find("{}");
   text_ += rest.substr(0, hole);

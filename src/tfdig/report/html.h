@@ -34,8 +34,6 @@ class Html {
   Html& operator+=(const Html& more) { return Add("{}", more); }
 
   static Html Base64(std::string_view bytes);
-  // For a `title` attribute. Empty lines are left out.
-  static Html Lines(const std::vector<std::string>& lines);
 
   bool empty() const { return text_.empty(); }
   const std::string& text() const { return text_; }

@@ -15,13 +15,15 @@ OpColours ChooseOpColours(const std::vector<Artifact*>& artifacts);
 
 // Each needs an artifact of its kind.
 void DrawProfile(Artifact& artifact, const OpColours& colours, Section& section);
-void DrawProfileChanges(Artifact& a, Artifact& b, Section& section);
+// It has the timelines of both, so their own sections have none.
+void DrawProfileChanges(Artifact& a, Artifact& b, const OpColours& colours, Section& section);
 void DrawEvents(Artifact& artifact, Section& section);
 void DrawHeap(Artifact& artifact, Section& section);
 void DrawHeapChanges(Artifact& a, Artifact& b, Section& section);
 void DrawCheckpoint(Artifact& artifact, Section& section);
 void DrawDataset(Artifact& artifact, Section& section);
 void DrawModel(Artifact& artifact, Section& section);
+void DrawKeras(Artifact& artifact, Section& section);
 void DrawLite(Artifact& artifact, Section& section);
 void DrawTransfer(Artifact& artifact, Section& section);
 

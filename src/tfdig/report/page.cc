@@ -4,6 +4,7 @@
 #include "tfdig/report/assets.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/report/notebook.h"
+#include "tfdig/verbs/profile/profile_artifact.h"
 
 namespace tfdig::report {
 namespace {
@@ -12,9 +13,9 @@ using Drawer = void (*)(Artifact&, Section&);
 
 // By kind, or else by family.
 constexpr std::pair<std::string_view, Drawer> kDrawers[] = {
-    {"events", DrawEvents}, {"memory", DrawHeap}, {"transfer", DrawTransfer},
-    {"tflite", DrawLite},   {"graph", DrawModel}, {"tensors", DrawCheckpoint},
-    {"rows", DrawDataset},
+    {"events", DrawEvents},      {"memory", DrawHeap},  {"transfer", DrawTransfer},
+    {"tflite", DrawLite},        {"graph", DrawModel},  {"keras", DrawKeras},
+    {"tensors", DrawCheckpoint}, {"rows", DrawDataset},
 };
 
 void DrawAnyKind(Artifact& artifact, const OpColours& colours, Section& section) {
@@ -27,8 +28,22 @@ void DrawAnyKind(Artifact& artifact, const OpColours& colours, Section& section)
   section.AddAll(artifact.Show());
 }
 
-Section SectionOf(Artifact& artifact, std::string title, const OpColours& colours, Form form) {
-  Section section(artifact.kind(), std::move(title), form);
+// With what picks it out, where a path holds several.
+std::string NameOfInput(const Artifact& artifact) {
+  std::string name = artifact.path();
+  const auto* source = dynamic_cast<const profile::ProfileArtifact*>(&artifact);
+  if (source == nullptr) return name;
+  const profile::Choice& choice = source->choice();
+  if (choice.run) name += ", run " + *choice.run;
+  if (choice.host) name += ", host " + *choice.host;
+  if (choice.tag) name += ", tag " + *choice.tag;
+  if (choice.step) name += fmt::format(", step {}", *choice.step);
+  return name;
+}
+
+Section SectionOf(Artifact& artifact, const OpColours& colours, Form form,
+                  std::string_view side = {}) {
+  Section section(artifact.kind(), NameOfInput(artifact), form, side);
   At(artifact.path(), "", [&] { DrawAnyKind(artifact, colours, section); });
   return section;
 }
@@ -55,14 +70,18 @@ std::vector<Section> DrawSections(Sources sources,
   const OpColours colours = ChooseOpColours(artifacts);
   std::vector<Section> sections;
   for (Artifact* artifact : artifacts) {
-    const std::string side = !compares ? "" : sections.empty() ? "A: " : "B: ";
-    sections.push_back(SectionOf(*artifact, side + artifact->path(), colours, Form::kFull));
+    const std::string_view side = !compares ? "" : sections.empty() ? "A" : "B";
+    sections.push_back(SectionOf(*artifact, colours, Form::kFull, side));
     after_each(sections.back());
   }
   if (!compares) return sections;
   Section changes("changes", "From A to B", Form::kFull);
-  const auto draw = AreTwoOf(sources, "profile") ? DrawProfileChanges : DrawHeapChanges;
-  draw(*sources[0], *sources[1], changes);
+  changes.Add(Text{"", {sections[0].title(), sections[1].title()}});
+  if (AreTwoOf(sources, "profile")) {
+    DrawProfileChanges(*sources[0], *sources[1], colours, changes);
+  } else {
+    DrawHeapChanges(*sources[0], *sources[1], changes);
+  }
   sections.insert(sections.begin(), std::move(changes));
   return sections;
 }
@@ -75,7 +94,10 @@ std::string PageHtml(const std::vector<Section>& sections) {
     titles.push_back(section.title());
     body.Add("<section id='section{}'>{}</section>\n", titles.size(), section.Finish());
   }
-  body.Add("</main><div id='tip' role='tooltip' hidden></div>");
+  body.Add(
+      "</main><div id='tip' class='details' role='tooltip' hidden></div><aside id='pinned' "
+      "aria-label='Details'><button aria-label='Close the details' hidden>&times;</button>"
+      "<div class='details' aria-live='polite'></div></aside>");
   const Html head(
       "<meta charset='utf-8'><meta name='viewport' content='width=device-width'>\n"
       "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; img-src data:; "
@@ -89,8 +111,7 @@ std::string PageHtml(const std::vector<Section>& sections) {
 }
 
 std::string NotebookHtml(Artifact& artifact) {
-  const Section section =
-      SectionOf(artifact, artifact.path(), ChooseOpColours({&artifact}), Form::kCompact);
+  const Section section = SectionOf(artifact, ChooseOpColours({&artifact}), Form::kCompact);
   // The last two classes keep MathJax away from a name with dollar signs.
   return fmt::format(
       "<div class='tfdig compact tex2jax_ignore mathjax_ignore'><style>{}</style>{}</div>",

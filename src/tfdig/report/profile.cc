@@ -1,8 +1,10 @@
 // The sections of one profile, and of the changes between two.
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/report/details.h"
 #include "tfdig/report/kinds.h"
 #include "tfdig/report/timeline_figure.h"
 #include "tfdig/verbs/profile/flags.h"
@@ -18,10 +20,30 @@ using profile::Group;
 using profile::Key;
 
 constexpr size_t kMostGroups = 1000;
-constexpr size_t kRowsOfRankings = 10;
 
 const profile::Timeline& TimelineOf(Artifact& artifact) {
   return dynamic_cast<profile::ProfileArtifact&>(artifact).timeline();
+}
+
+using NameSet = std::unordered_set<std::string>;
+
+NameSet NamesOf(const std::vector<Group>& groups) {
+  NameSet names;
+  for (const Group& group : groups) names.insert(group.name);
+  return names;
+}
+
+// A cell of that column leads to its events on the timeline, if it has one of `names`. They and the
+// section must outlive the result.
+CellDrawers::value_type LeadsIn(const std::string& column, const NameSet& names,
+                                const Section& section) {
+  return {column, [column, &names, &section](const Value& row) {
+            const auto* name = row[column].get_if<std::string>();
+            if (name == nullptr || !section.is_full() || !names.contains(*name))
+              return Html("{}", FormatValue(row[column], Unit::kPlain));
+            return Html("<span data-leads='{}'{}>{}</span>", section.side(),
+                        Details("Show on the timeline"), *name);
+          }};
 }
 
 // Makes one group of all from the `most`th on.
@@ -40,8 +62,10 @@ void MergeTail(std::vector<Group>& groups, size_t most) {
   groups.back() = std::move(rest);
 }
 
-void AddGroups(const profile::Timeline& timeline, Key key, std::string title, Section& section) {
+// Returns the names of all the groups.
+NameSet AddGroups(const profile::Timeline& timeline, Key key, std::string title, Section& section) {
   std::vector<Group> groups = timeline.Groups({key});
+  NameSet names = NamesOf(groups);
   const size_t most = std::min(kMostGroups, section.most_rows());
   if (groups.size() > most) {
     if (section.is_full()) {
@@ -52,31 +76,32 @@ void AddGroups(const profile::Timeline& timeline, Key key, std::string title, Se
   }
   Table table = profile::GroupTable(groups, key, groups.size());
   table.title = std::move(title);
-  section.AddTable(std::move(table));
+  section.AddTable(std::move(table), {LeadsIn("name", names, section)});
+  return names;
 }
 
 // A bar for each step, divided among its activities.
 void AddStepBars(const profile::Timeline& timeline, Section& section) {
   const std::vector<profile::StepTime> steps = timeline.Steps();
   if (steps.size() < (timeline.Summarize().format == profile::Format::kXSpace ? 1U : 2U)) return;
-  // By Activity. Copies to the host and between devices share a colour.
-  static constexpr size_t kColourOf[profile::kActivities] = {0, 6, 6, 1, 3, 4, 5, 2, kColours};
+  // By Activity.
+  static constexpr std::string_view kLookOf[profile::kActivities] = {"c0", "c6", "c8", "c1", "c3",
+                                                                     "c4", "c5", "c2", "c7"};
   const double longest =
       profile::Micros(std::ranges::max(steps, {}, &profile::StepTime::duration_ps).duration_ps);
   const auto draw = [longest](const Value& row) {
-    Html bar("<svg width='260' height='12' role='img' aria-label='breakdown'>");
-    double left = 0;
+    const std::string step = "step " + FormatValue(row["step"], Unit::kPlain);
+    const double whole = row["duration_us"].number().value_or(0);
+    Html bar("<span class='meter steps'>");
     for (size_t i = 0; i < profile::kActivities; ++i) {
       const double micros = row[profile::kActivityNames[i].key].number().value_or(0);
       if (micros == 0) continue;
-      bar.Add(
-          "<rect class='{}' fill='var(--c)' x='{}%' width='{}%' height='12'><title>{} "
-          "{}</title></rect>",
-          ColourClass(kColourOf[i]), Percent(left, longest), Percent(micros, longest),
-          profile::kActivityNames[i].heading, HumanMicros(micros));
-      left += micros;
+      const std::string time =
+          fmt::format("{}, {:.1f}%", HumanMicros(micros), Percent(micros, whole));
+      bar.Add("<i class='{}' style='width:{}%'{}></i>", kLookOf[i], Percent(micros, longest),
+              Details(step, {{std::string(profile::kActivityNames[i].heading), time}}));
     }
-    return bar.Add("</svg>");
+    return bar.Add("</span>");
   };
   Table table = profile::StepTable(steps);
   table.title = "Steps";
@@ -84,12 +109,11 @@ void AddStepBars(const profile::Timeline& timeline, Section& section) {
   for (size_t i = 0; i < profile::kActivities; ++i) {
     const auto& [key, heading] = profile::kActivityNames[i];
     if (std::ranges::count(table.columns, key, &Column::key) == 0) continue;
-    legend.push_back({ColourClass(kColourOf[i]), std::string(heading)});
+    legend.push_back({std::string(kLookOf[i]), std::string(heading)});
   }
   table.columns.insert(table.columns.begin() + 1, {"breakdown"});
   for (Value& row : table.rows) row.Set("breakdown", row["duration_us"]);
-  section.AddTable(std::move(table), {{"breakdown", draw}});
-  section.AddBare(LegendHtml(legend));
+  section.AddTable(std::move(table), {{"breakdown", draw}}, LegendHtml(legend));
 }
 
 // Two bars, of the members "a_step_us" and "b_step_us".
@@ -147,7 +171,18 @@ void AddChanges(Artifact& a, Artifact& b, Key key, Section& section) {
   drawers["change"] = [](const Value& row) {
     return Html("{}", FormatValue(row["text"], Unit::kPlain));
   };
+  NameSet names;
+  for (const profile::Change& change : changes) names.insert(change.name);
+  names.erase(std::string(profile::kWholeStep));
+  drawers.insert(LeadsIn("name", names, section));
   section.AddTable(std::move(table), drawers);
+}
+
+// Gaps past the limit are not even counted, so their table cannot say that it is cut.
+void NoteGapLimit(const Value& shown, Section& section) {
+  if (shown["idle_gaps"].get_if<Value::Array>()->size() < section.most_rows()) return;
+  section.Note(
+      fmt::format("Only the {} longest idle gaps are listed.", WithCommas(section.most_rows())));
 }
 
 }  // namespace
@@ -167,26 +202,20 @@ OpColours ChooseOpColours(const std::vector<Artifact*>& artifacts) {
 
 void DrawProfile(Artifact& artifact, const OpColours& colours, Section& section) {
   const profile::Timeline& timeline = TimelineOf(artifact);
-  const Findings shown = profile::ShowTimeline(timeline, kRowsOfRankings);
-  for (const Block& block : shown.view) {
-    if (!std::holds_alternative<Table>(block)) section.Add(block);
-  }
+  const Findings shown = profile::ShowTimeline(timeline, section.most_rows());
+  section.AddFactsAndTexts(shown);
   AddStepBars(timeline, section);
-  DrawTimeline(timeline, colours, section);
+  if (section.side().empty()) DrawTimelines({{"", &timeline}}, colours, section);
   AddGroups(timeline, Key::kOp, "Operations", section);
   if (!section.is_full()) return;
-  AddGroups(timeline, Key::kNode, "Nodes", section);
-  for (const Block& block : shown.view) {
-    const auto* table = std::get_if<Table>(&block);
-    if (table == nullptr || table->title.starts_with("Operations") ||
-        table->title.starts_with("Slowest steps"))
-      continue;
-    if (table->title != "Devices" || table->rows.size() > 1) section.Add(block);
-  }
+  const NameSet nodes = AddGroups(timeline, Key::kNode, "Nodes", section);
+  section.AddTables(shown, {LeadsIn("node", nodes, section), LeadsIn("before", nodes, section)});
+  NoteGapLimit(shown.data, section);
 }
 
-void DrawProfileChanges(Artifact& a, Artifact& b, Section& section) {
+void DrawProfileChanges(Artifact& a, Artifact& b, const OpColours& colours, Section& section) {
   AddTotalChanges(a, b, section);
+  DrawTimelines({{"A", &TimelineOf(a)}, {"B", &TimelineOf(b)}}, colours, section);
   AddChanges(a, b, Key::kOp, section);
   AddChanges(a, b, Key::kNode, section);
 }

@@ -133,4 +133,15 @@ std::vector<Scope> ScopeTree(const std::vector<std::string_view>& names, const F
   return tree;
 }
 
+std::vector<size_t> ItemsIn(const std::vector<Scope>& tree, size_t scope) {
+  std::vector<size_t> items;
+  for (std::vector<size_t> open = {scope}; !open.empty();) {
+    const Scope& next = tree[open.back()];
+    open.pop_back();
+    if (next.is_leaf()) items.push_back(next.item);
+    open.insert(open.end(), next.children.rbegin(), next.children.rend());
+  }
+  return items;
+}
+
 }  // namespace tfdig::report

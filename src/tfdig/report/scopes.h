@@ -32,4 +32,7 @@ struct Folding {
 std::vector<Scope> ScopeTree(const std::vector<std::string_view>& names,
                              const Folding& folding = {});
 
+// The items of the leaves in `scope`, or its own.
+std::vector<size_t> ItemsIn(const std::vector<Scope>& tree, size_t scope);
+
 }  // namespace tfdig::report

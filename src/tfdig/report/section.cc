@@ -19,22 +19,23 @@ void Section::AddPanel(std::string_view title, const Html& content, Width width)
   body_.Add("{}</div>\n", content);
 }
 
-void Section::AddTable(Table table, const CellDrawers& drawers) {
+void Section::AddTable(Table table, const CellDrawers& drawers, const Html& footer) {
   if (table.rows.empty()) return;
-  if (table.rows.size() > most_rows()) {
-    const std::string part =
-        fmt::format("the first {} of {}", WithCommas(most_rows()), WithCommas(table.rows.size()));
-    if (is_full()) Note(fmt::format("The table \"{}\" has {} rows.", table.title, part));
-    table.title += table.title.empty() ? part : fmt::format(" ({})", part);
-    table.rows.resize(most_rows());
+  const uint64_t all = table.rows.size() + table.left_out;
+  table.rows.resize(std::min(table.rows.size(), most_rows()));
+  if (is_full() && table.rows.size() < all) {
+    Note(fmt::format("The table \"{}\" has the first {} of {} rows.", table.title,
+                     WithCommas(table.rows.size()), WithCommas(all)));
   }
-  AddPanel(table.title, TableHtml(table, drawers, is_full()),
-           table.columns.size() > kMostColumnsInHalf ? Width::kWhole : Width::kHalf);
+  AddPanel(
+      TitleOfPart(table.title, table.rows.size(), all),
+      Html("{}{}", TableHtml(table, drawers, is_full()), footer),
+      table.columns.size() > kMostColumnsInHalf || IsWide(table) ? Width::kWhole : Width::kHalf);
 }
 
 void Section::AddText(const Text& text) {
   constexpr std::string_view kTones[] = {"plain", "good", "warning", "bad"};
-  if (text.lines.empty()) return;
+  if (text.lines.empty() || text.is_sketch) return;
   body_.Add("<div class='remark {}'>", kTones[static_cast<int>(text.tone)]);
   if (!text.title.empty()) body_.Add("<h3>{}</h3>", text.title);
   for (const std::string& line : text.lines) body_.Add("<p>{}</p>", Prose(line));
@@ -44,7 +45,21 @@ void Section::AddText(const Text& text) {
 void Section::Add(const Block& block) {
   if (const auto* text = std::get_if<Text>(&block)) AddText(*text);
   if (const auto* facts = std::get_if<Facts>(&block)) AddBare(FactsHtml(*facts));
-  if (const auto* table = std::get_if<Table>(&block)) AddTable(*table);
+  const auto* table = std::get_if<Table>(&block);
+  if (table != nullptr && !table->is_sketch) AddTable(*table);
+}
+
+void Section::AddFactsAndTexts(const Findings& findings) {
+  for (const Block& block : findings.view) {
+    if (!std::holds_alternative<Table>(block)) Add(block);
+  }
+}
+
+void Section::AddTables(const Findings& findings, const CellDrawers& drawers) {
+  for (const Block& block : findings.view) {
+    const auto* table = std::get_if<Table>(&block);
+    if (table != nullptr && !table->is_sketch) AddTable(*table, drawers);
+  }
 }
 
 void Section::AddAll(const Findings& findings) {

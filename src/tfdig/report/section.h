@@ -18,11 +18,16 @@ enum class Width { kHalf, kWhole };
 
 class Section {
  public:
-  Section(std::string_view kind, std::string title, Form form)
-      : kind_(kind), title_(std::move(title)), form_(form) {}
+  // `side` is "A" or "B" for one of two inputs that are compared.
+  Section(std::string_view kind, const std::string& title, Form form, std::string_view side = {})
+      : kind_(kind),
+        side_(side),
+        title_(side.empty() ? title : side_ + ": " + title),
+        form_(form) {}
 
   const std::string& kind() const { return kind_; }
   const std::string& title() const { return title_; }
+  const std::string& side() const { return side_; }
   bool is_full() const { return form_ == Form::kFull; }
   bool is_damaged() const { return damaged_; }
   const std::vector<std::string>& notes() const { return notes_; }
@@ -32,8 +37,11 @@ class Section {
   void AddBare(const Html& html) { body_ += html; }
   void AddPanel(std::string_view title, const Html& content, Width width);
   // Past most_rows(), it says what it leaves out.
-  void AddTable(Table table, const CellDrawers& drawers = {});
+  void AddTable(Table table, const CellDrawers& drawers = {}, const Html& footer = {});
+  // These pass over sketches, for which the caller draws something better.
   void Add(const Block& block);
+  void AddFactsAndTexts(const Findings& findings);
+  void AddTables(const Findings& findings, const CellDrawers& drawers = {});
   // Takes over the exit status too.
   void AddAll(const Findings& findings);
 
@@ -48,6 +56,7 @@ class Section {
   void AddText(const Text& text);
 
   std::string kind_;
+  std::string side_;
   std::string title_;
   Form form_;
   Html body_;

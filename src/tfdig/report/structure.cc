@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/report/graph_layout.h"
@@ -12,70 +13,32 @@ namespace {
 
 constexpr size_t kMostBoxesInView = 120;
 constexpr size_t kMostBoxesInAll = 15'000;
-constexpr size_t kMostLinesOfInputs = 8;
+// Of the nodes outside a scope that it reads, and again of those that read it.
+constexpr size_t kMostNeighbours = 12;
 constexpr std::string_view kRoleNames[] = {"value", "op", "input", "output", "effect"};
 
-// Whether each vertex is drawn within its only reader: a value, or the mere reading of one.
-std::vector<bool> FindInlined(const std::vector<Vertex>& vertices) {
-  std::vector<size_t> readers(vertices.size());
-  for (const Vertex& vertex : vertices) {
-    for (const Vertex::Input& input : vertex.inputs) ++readers[input.source];
-  }
-  std::vector<bool> inlined(vertices.size());
-  for (size_t i = 0; i < vertices.size(); ++i) {
-    inlined[i] =
-        readers[i] == 1 && vertices[i].role == NodeRole::kValue && vertices[i].inputs.empty();
-  }
-  for (size_t i = 0; i < vertices.size(); ++i) {
-    const Vertex& vertex = vertices[i];
-    const bool only_reads = vertex.op == "Identity" || vertex.op == "ReadVariableOp";
-    if (only_reads && readers[i] == 1 && vertex.role == NodeRole::kOp &&
-        vertex.inputs.size() == 1) {
-      const size_t source = vertex.inputs[0].source;
-      inlined[i] = inlined[source] && vertices[source].role == NodeRole::kValue;
-    }
-  }
-  return inlined;
-}
-
 struct FoldedBody {
-  explicit FoldedBody(const Body& whole) : body(whole), inlined(FindInlined(whole.vertices)) {
+  explicit FoldedBody(const Body& whole) : body(whole), leaves(body.size(), kNoScope) {
     std::vector<std::string_view> names;
     std::vector<size_t> drawn;
-    for (size_t i = 0; i < body.vertices.size(); ++i) {
-      if (inlined[i]) continue;
-      names.push_back(body.vertices[i].name);
+    for (size_t i = 0; i < body.size(); ++i) {
+      if (body.is_inlined(i)) continue;
+      names.push_back(body[i].name);
       drawn.push_back(i);
     }
     tree = ScopeTree(names, {.most_children = kMostBoxesInView});
-    for (Scope& scope : tree) {
-      if (scope.is_leaf()) scope.item = drawn[scope.item];
+    for (size_t i = 0; i < tree.size(); ++i) {
+      if (!tree[i].is_leaf()) continue;
+      tree[i].item = drawn[tree[i].item];
+      leaves[tree[i].item] = i;
     }
     views.resize(tree.size(), kNoView);
   }
 
-  std::vector<size_t> VerticesIn(size_t scope) const {
-    std::vector<size_t> vertices;
-    for (std::vector<size_t> open = {scope}; !open.empty();) {
-      const Scope& next = tree[open.back()];
-      open.pop_back();
-      if (next.is_leaf()) vertices.push_back(next.item);
-      open.insert(open.end(), next.children.rbegin(), next.children.rend());
-    }
-    return vertices;
-  }
-
-  // The value itself, if the input only reads an inlined one.
-  const Vertex& Origin(const Vertex::Input& input) const {
-    const Vertex& source = body.vertices[input.source];
-    const bool passes_on = inlined[input.source] && !source.inputs.empty();
-    return passes_on ? body.vertices[source.inputs[0].source] : source;
-  }
-
-  const Body& body;
-  std::vector<bool> inlined;
-  std::vector<Scope> tree;    // its items are vertices
-  std::vector<size_t> views;  // by scope
+  WiredBody body;
+  std::vector<Scope> tree;     // its items are vertices
+  std::vector<size_t> leaves;  // by vertex
+  std::vector<size_t> views;   // by scope
 };
 
 // The end of a path tells most, so a long one loses its first scopes.
@@ -89,10 +52,10 @@ std::string ShortLabel(const std::string& label) {
 struct Box {
   std::string label;
   std::string caption;
-  std::vector<std::string> tip;
-  NodeRole role = NodeRole::kOp;
+  std::string look;  // classes
   size_t view = kNoView;
-  bool is_scope = false;
+  Html details;
+  Html hidden_items;
 
   double width() const {
     return std::clamp(24 + std::max(7.6 * ShortLabel(label).size(), 6.2 * caption.size()), 72.0,
@@ -100,14 +63,16 @@ struct Box {
   }
 };
 
+std::string LookOf(NodeRole role, bool is_folded) {
+  return fmt::format("{}{}", kRoleNames[static_cast<int>(role)], is_folded ? " folded" : "");
+}
+
 Html BoxHtml(const Box& box, Spot spot) {
   return Html(
-      "<button class='node {}{}' data-item='{}'{} style='left:{}px;top:{}px;width:{}px' title='{}'>"
-      "<b>{}</b><small>{}</small></button>",
-      kRoleNames[static_cast<int>(box.role)], box.is_scope || box.view != kNoView ? " folded" : "",
-      box.is_scope && box.view != kNoView ? 1 : 2, Opens(box.view), spot.x - box.width() / 2,
-      spot.y - GraphLayout::kBoxHeight / 2, box.width(), Html::Lines(box.tip),
-      ShortLabel(box.label), box.caption);
+      "<div class='node {}'{} style='left:{}px;top:{}px;width:{}px'{}><b>{}</b><small>{}</small>{}"
+      "</div>",
+      box.look, Opens(box.view), spot.x - box.width() / 2, spot.y - GraphLayout::kBoxHeight / 2,
+      box.width(), box.details, ShortLabel(box.label), box.caption, box.hidden_items);
 }
 
 // Straight through each layer, curved between them, and with an arrow's head.
@@ -127,12 +92,60 @@ Html RouteHtml(const std::vector<Spot>& route) {
   return path;
 }
 
+// The boxes of one view, and the links between them.
+struct Diagram {
+  std::vector<Box> boxes;
+  std::map<Link, bool> links;  // whether each is of control only
+
+  void Connect(size_t from, size_t to, bool is_control) {
+    if (from != to) links.try_emplace({from, to}, true).first->second &= is_control;
+  }
+
+  Html Draw() const {
+    std::vector<double> widths;
+    std::ranges::transform(boxes, std::back_inserter(widths), &Box::width);
+    std::vector<Link> ends;
+    ends.reserve(links.size());
+    for (const auto& entry : links) ends.push_back(entry.first);
+    const GraphLayout layout = LayOutGraph(widths, ends);
+    Html data;
+    Html control;
+    for (size_t i = 0; i < ends.size(); ++i) {
+      (links.at(ends[i]) ? control : data) += RouteHtml(layout.routes[i]);
+    }
+    Html html(
+        "<div style='width:{}px;height:{}px'><svg aria-hidden='true'><path class='control' d='{}'/>"
+        "<path d='{}'/></svg>",
+        layout.width, layout.height, control, data);
+    // In reading order, which the arrow keys follow.
+    std::vector<size_t> order(boxes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {},
+                      [&](size_t i) { return std::pair(layout.boxes[i].y, layout.boxes[i].x); });
+    for (const size_t i : order) html += BoxHtml(boxes[i], layout.boxes[i]);
+    return html.Add("</div>");
+  }
+};
+
+// By a vertex outside a view, its edges to or from the boxes within.
+struct Crossing {
+  size_t box;
+  bool is_control;
+};
+using Crossings = std::map<size_t, std::vector<Crossing>>;
+
 class StructureDrawer {
  public:
   explicit StructureDrawer(const std::vector<Body>& bodies)
       : bodies_(bodies.begin(), bodies.end()) {}
 
   bool has_closed() const { return has_closed_; }
+  bool has_inlined() const {
+    return std::ranges::any_of(bodies_, [](const FoldedBody& folded) {
+      return std::ranges::count(folded.leaves, kNoScope) > 0;
+    });
+  }
+  const HiddenItems& hidden() const { return hidden_; }
 
   Html Draw(size_t first) {
     ViewOf(first, 0);
@@ -145,15 +158,15 @@ class StructureDrawer {
     for (size_t body = 0; body < bodies_.size(); ++body) {
       const size_t view = ViewOf(body, 0);
       if (view == kNoView) continue;
-      choices.Add("<option value='{}'>{} ({})</option>", view, bodies_[body].body.name,
-                  Counted(bodies_[body].body.vertices.size(), "node"));
+      choices.Add("<option value='{}'>{} ({})</option>", view, bodies_[body].body.name(),
+                  Counted(bodies_[body].body.size(), "node"));
     }
     draw_queue();
     const Html menu(
         "<select aria-label='Go to a function'><option value=''>Go to a "
         "function</option>{}</select>",
         choices);
-    return ViewsHtml(views, "a node or op", bodies_.size() > 1 ? menu : Html());
+    return ViewsHtml("Structure", views, "a node or op", bodies_.size() > 1 ? menu : Html());
   }
 
  private:
@@ -172,97 +185,130 @@ class StructureDrawer {
     return view = queue_.size() - 1;
   }
 
-  Box NodeBox(const FoldedBody& folded, const Scope& leaf) {
-    const Vertex& vertex = folded.body.vertices[leaf.item];
-    Box box{leaf.label, vertex.op, {vertex.name, vertex.op + " " + vertex.detail}, vertex.role};
-    std::string detail = vertex.detail;
-    for (size_t i = 0; i < std::min(vertex.inputs.size(), kMostLinesOfInputs); ++i) {
-      const Vertex::Input& input = vertex.inputs[i];
-      const Vertex& origin = folded.Origin(input);
-      box.tip.push_back(fmt::format("{} {} {}", input.is_control ? "after" : "reads", origin.name,
-                                    origin.detail));
-      if (detail.empty() && folded.inlined[input.source] && !origin.detail.empty()) {
-        detail = "← " + origin.detail;
-      }
+  Html NodeDetails(const WiredBody& body, size_t vertex) const {
+    std::vector<Detail> facts = body.Facts(vertex);
+    for (const size_t callee : body[vertex].callees) {
+      facts.push_back({"calls", bodies_[callee].body.name()});
     }
-    if (vertex.inputs.size() > kMostLinesOfInputs) {
-      box.tip.push_back(fmt::format("and {} more", vertex.inputs.size() - kMostLinesOfInputs));
-    }
-    if (!detail.empty()) box.caption += " " + detail;
+    return ItemDetails(body[vertex].name, body.Names(vertex), facts);
+  }
+
+  Box NodeBox(const WiredBody& body, const Scope& leaf) {
+    const Vertex& vertex = body[leaf.item];
+    Box box{vertex.goes_by_alias() ? vertex.alias.value : leaf.label,
+            vertex.op + " " + vertex.TypeAt(0)};
     for (const size_t callee : vertex.callees) {
-      box.tip.push_back("calls " + bodies_[callee].body.name);
       if (box.view == kNoView) box.view = ViewOf(callee, 0);
+    }
+    box.look = LookOf(vertex.role, box.view != kNoView);
+    box.details = NodeDetails(body, leaf.item);
+    for (const size_t inlined : body.InlinedIn(leaf.item)) {
+      box.hidden_items += hidden_.Add([&] { return NodeDetails(body, inlined); });
     }
     return box;
   }
 
   Box ScopeBox(Where where, const std::vector<size_t>& vertices) {
-    const FoldedBody& folded = bodies_[where.body];
-    const Scope& scope = folded.tree[where.scope];
-    Box box{scope.label,   Counted(vertices.size(), "node"), {},
-            NodeRole::kOp, ViewOf(where.body, where.scope),  true};
+    const WiredBody& body = bodies_[where.body].body;
+    const Scope& scope = bodies_[where.body].tree[where.scope];
+    Box box{scope.label, Counted(vertices.size(), "node"), "", ViewOf(where.body, where.scope)};
+    NodeRole role = NodeRole::kOp;
     std::vector<std::string> ops;
     for (const size_t i : vertices) {
-      const Vertex& vertex = folded.body.vertices[i];
-      if (vertex.role > NodeRole::kOp) box.role = std::max(box.role, vertex.role);
-      ops.push_back(vertex.op);
+      role = std::max(role, body[i].role);
+      ops.push_back(body[i].op);
+      if (box.view != kNoView) continue;
+      std::vector<size_t> undrawn = body.InlinedIn(i);
+      undrawn.push_back(i);
+      for (const size_t one : undrawn) {
+        box.hidden_items +=
+            hidden_.Add([&] { return ItemDetails(body[one].name, body.Names(one), {}); });
+      }
     }
     std::ranges::sort(ops);
     ops.erase(std::unique(ops.begin(), ops.end()), ops.end());
-    box.tip = {scope.path.empty() ? scope.label : scope.path, JoinSome(ops, 12)};
+    box.look = LookOf(role, true);
+    box.details = ItemDetails(scope.path.empty() ? scope.label : scope.path, {},
+                              {{"scope of", box.caption}, {"ops", JoinSome(ops, 12)}});
     return box;
   }
 
-  // Whether each link is of control only.
-  static std::map<Link, bool> LinksAmong(const Body& body, const std::map<size_t, size_t>& boxes) {
-    std::map<Link, bool> links;
-    for (const auto& [vertex, to] : boxes) {
-      for (const Vertex::Input& input : body.vertices[vertex].inputs) {
-        const auto from = boxes.find(input.source);
-        if (from == boxes.end() || from->second == to) continue;
-        links.try_emplace({from->second, to}, true).first->second &= input.is_control;
+  // It opens the view in which the node is drawn.
+  Box NeighbourBox(size_t body, size_t number) {
+    const FoldedBody& folded = bodies_[body];
+    const Vertex& vertex = folded.body[number];
+    return {vertex.known_name(), vertex.op + " " + vertex.TypeAt(0), "outside",
+            ViewOf(body, folded.tree[folded.leaves[number]].parent),
+            NodeDetails(folded.body, number)};
+  }
+
+  void AddNeighbours(size_t body, const Crossings& crossings, bool are_read, Diagram& diagram) {
+    const size_t own_boxes = crossings.size() > kMostNeighbours ? kMostNeighbours - 1 : SIZE_MAX;
+    const size_t first = diagram.boxes.size();
+    std::vector<std::string> rest;
+    for (const auto& [vertex, edges] : crossings) {
+      const size_t box = diagram.boxes.size();
+      if (box - first < own_boxes) {
+        diagram.boxes.push_back(NeighbourBox(body, vertex));
+      } else {
+        rest.push_back(bodies_[body].body[vertex].known_name());
+      }
+      for (const auto& [inner, is_control] : edges) {
+        diagram.Connect(are_read ? box : inner, are_read ? inner : box, is_control);
       }
     }
-    return links;
+    if (!rest.empty()) {
+      const std::string label = Counted(rest.size(), "more node");
+      diagram.boxes.push_back(
+          {label, "", "outside", kNoView, Details(label, {{"", JoinSome(rest, 32)}})});
+    }
+    boxes_ += diagram.boxes.size() - first;
+  }
+
+  // `boxes` has the box of each vertex within the view.
+  void AddEdges(size_t body, const std::map<size_t, size_t>& boxes, Diagram& diagram) {
+    const WiredBody& wired = bodies_[body].body;
+    Crossings entering;
+    Crossings leaving;
+    for (const auto& [vertex, box] : boxes) {
+      for (const Vertex::Input& input : wired[vertex].inputs) {
+        if (const auto from = boxes.find(input.source); from != boxes.end()) {
+          diagram.Connect(from->second, box, input.is_control);
+        } else if (!wired.is_inlined(input.source)) {
+          entering[input.source].push_back({box, input.is_control});
+        }
+      }
+      for (const auto& [reader, is_control] : wired.readers(vertex)) {
+        if (!boxes.contains(reader)) leaving[reader].push_back({box, is_control});
+      }
+    }
+    AddNeighbours(body, entering, true, diagram);
+    AddNeighbours(body, leaving, false, diagram);
   }
 
   Html View(Where where) {
     const FoldedBody& folded = bodies_[where.body];
-    std::vector<Box> boxes;
+    // A neighbour's box may have led here past the scopes around it.
+    for (size_t at = where.scope; at != kNoScope; at = folded.tree[at].parent)
+      ViewOf(where.body, at);
+    Diagram diagram;
     std::map<size_t, size_t> box_of_vertex;
     for (const size_t child : folded.tree[where.scope].children) {
-      const std::vector<size_t> vertices = folded.VerticesIn(child);
-      for (const size_t vertex : vertices) box_of_vertex[vertex] = boxes.size();
-      boxes.push_back(folded.tree[child].is_leaf() ? NodeBox(folded, folded.tree[child])
-                                                   : ScopeBox({where.body, child}, vertices));
+      const std::vector<size_t> vertices = ItemsIn(folded.tree, child);
+      for (const size_t vertex : vertices) box_of_vertex[vertex] = diagram.boxes.size();
+      diagram.boxes.push_back(folded.tree[child].is_leaf()
+                                  ? NodeBox(folded.body, folded.tree[child])
+                                  : ScopeBox({where.body, child}, vertices));
     }
-    return Html("{}<div class='graph'>{}</div>",
-                Breadcrumbs(folded.tree, where.scope, folded.views, folded.body.name),
-                Drawing(boxes, LinksAmong(folded.body, box_of_vertex)));
-  }
-
-  static Html Drawing(const std::vector<Box>& boxes, const std::map<Link, bool>& is_control) {
-    std::vector<double> widths;
-    std::ranges::transform(boxes, std::back_inserter(widths), &Box::width);
-    std::vector<Link> links;
-    links.reserve(is_control.size());
-    for (const auto& entry : is_control) links.push_back(entry.first);
-    const GraphLayout layout = LayOutGraph(widths, links);
-    Html data;
-    Html control;
-    for (size_t i = 0; i < links.size(); ++i) {
-      (is_control.at(links[i]) ? control : data) += RouteHtml(layout.routes[i]);
-    }
-    Html html(
-        "<div style='width:{}px;height:{}px'><svg aria-hidden='true'><path class='control' d='{}'/>"
-        "<path d='{}'/></svg>",
-        layout.width, layout.height, control, data);
-    for (size_t i = 0; i < boxes.size(); ++i) html += BoxHtml(boxes[i], layout.boxes[i]);
-    return html.Add("</div>");
+    AddEdges(where.body, box_of_vertex, diagram);
+    return Html("{}<div class='graph' tabindex='-1'>{}</div>",
+                Breadcrumbs(folded.tree, where.scope, folded.views, folded.body.name()),
+                diagram.Draw());
   }
 
   std::vector<FoldedBody> bodies_;
   std::vector<Where> queue_;  // by view
+  HiddenItems hidden_;
   size_t boxes_ = 0;
   bool has_closed_ = false;
 };
@@ -277,9 +323,13 @@ void DrawStructure(const std::vector<Body>& bodies, size_t first, Section& secti
                       {"node value", "constant or variable"},
                       {"node effect", "has effects, or is unknown"},
                       {"node folded", "opens: a scope or a call"},
+                      {"node outside", "outside this scope"},
                       {"control", "control edge"}});
   section.AddPanel("Structure", html, Width::kWhole);
-  section.Note("A constant or variable that only one node reads is drawn within that node.");
+  if (drawer.has_inlined()) {
+    section.Note("A constant or variable that only one node reads is drawn within that node.");
+  }
+  drawer.hidden().NoteLimit("structure", section);
   if (!drawer.has_closed()) return;
   section.Note(fmt::format(
       "The structure has room for about {} boxes, so some inner scopes and functions do not open.",

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/io/json_writer.h"
+#include "tfdig/report/details.h"
 #include "tfdig/verbs/terminal.h"
 
 namespace tfdig::report {
@@ -20,10 +22,16 @@ struct ShownColumn {
   const Column* column;
   const CellDrawers::mapped_type* drawer;
   bool is_number;
+  bool names_row = false;  // it comes first, and stays in view while the others scroll
+
+  Html Look(bool is_long) const {
+    if (names_row) return Html(" class='name{}'", is_number ? " number" : is_long ? " long" : "");
+    return is_number ? Html(" class='number'") : is_long ? Html(" class='long'") : Html();
+  }
 
   Html Heading(bool scripted) const {
     const std::string& text = column->heading.empty() ? column->key : column->heading;
-    return Html("<th scope='col'{}>{}</th>", is_number ? Html(" class='number'") : Html(),
+    return Html("<th scope='col'{}>{}</th>", Look(false),
                 scripted ? Html("<button>{}</button>", text) : Html("{}", text));
   }
 
@@ -40,10 +48,7 @@ struct ShownColumn {
     const Value& value = row[column->key];
     const auto* text = value.get_if<std::string>();
     const bool is_long = text != nullptr && text->size() > kLongestFigure;
-    const Html look = is_number ? Html(" class='number'")
-                      : is_long ? Html(" class='long'")
-                                : Html();
-    return Html("<td{}{}>{}</td>", look, RawValue(value), Content(row));
+    return Html("<td{}{}>{}</td>", Look(is_long), RawValue(value), Content(row));
   }
 };
 
@@ -58,6 +63,11 @@ std::vector<ShownColumn> ShownColumns(const Table& table, const CellDrawers& dra
     shown.push_back({&column, is_drawn ? &drawer->second : nullptr,
                      (*filled)[column.key].number() && column.unit != Unit::kBar && !is_drawn});
   }
+  const auto name = std::ranges::find_if(shown, [](const ShownColumn& one) {
+    return HasWord("name node key before", one.column->key);
+  });
+  if (name != shown.end()) std::rotate(shown.begin(), name, name + 1);
+  if (!shown.empty()) shown.front().names_row = true;
   return shown;
 }
 
@@ -72,7 +82,8 @@ Html TableHtml(const Table& table, const CellDrawers& drawers, bool scripted) {
         "aria-label='Filter rows'><output>{}</output></div>",
         Counted(table.rows.size(), "row"));
   }
-  html.Add("<div class='scroller'><table><thead><tr>");
+  html.Add("<div class='scroller'{}><table><thead><tr>",
+           scripted ? HoldsMarks(table.title) : Html());
   for (const ShownColumn& column : columns) html += column.Heading(scripted);
   html.Add("</tr></thead><tbody>");
   for (const Value& row : table.rows) {
@@ -81,6 +92,21 @@ Html TableHtml(const Table& table, const CellDrawers& drawers, bool scripted) {
     html.Add("</tr>\n");
   }
   return html.Add("</tbody></table></div>");
+}
+
+bool IsWide(const Table& table) {
+  constexpr size_t kRoomInHalf = 72;  // characters
+  constexpr size_t kRowsMeasured = 20;
+  size_t width = 0;
+  for (const ShownColumn& shown : ShownColumns(table, {})) {
+    const Column& column = *shown.column;
+    size_t widest = column.heading.empty() ? column.key.size() : column.heading.size();
+    for (size_t i = 0; i < std::min(table.rows.size(), kRowsMeasured); ++i) {
+      widest = std::max(widest, DisplayWidth(FormatValue(table.rows[i][column.key], column.unit)));
+    }
+    width += widest + 2;
+  }
+  return width > kRoomInHalf;
 }
 
 Html FactsHtml(const Facts& facts) {

@@ -99,7 +99,8 @@ void AddTensorTable(std::string title, const TensorStore& store, std::vector<Mea
   const auto draw = [&](const Value& row) {
     const Measured& one = all[*row["index"].get_if<uint64_t>()];
     if (one.is_damaged) return Html("<span class='flag'>damaged</span>");
-    return Html("{}{}", SmallHistogram(one.values), NotFiniteFlags(one.values.stats));
+    return Html("{}{}", SmallHistogram(WithoutAttribute(one.tensor->name), one.values),
+                NotFiniteFlags(one.values.stats));
   };
   section.AddTable(std::move(table), {{"spread", draw}});
 }
@@ -113,14 +114,14 @@ Html PartitionFigure(const TensorInfo& tensor) {
     return std::pair(Percent(part.offset[axis], tensor.shape[axis]),
                      Percent(part.shape[axis], tensor.shape[axis]));
   };
-  Html html("<figure><figcaption>{}</figcaption><div class='parts'>",
-            WithoutAttribute(tensor.name));
+  const std::string_view name = WithoutAttribute(tensor.name);
+  Html html("<figure><figcaption>{}</figcaption><div class='parts'{}>", name, HoldsMarks(name));
   for (size_t i = 0; i < std::min(tensor.slices.size(), kMostPartsDrawn); ++i) {
     const Region& part = tensor.slices[i];
     const auto [left, width] = extent(part, 0);
     const auto [top, height] = extent(part, 1);
-    html.Add("<i style='left:{}%;top:{}%;width:{}%;height:{}%' title='{}'>{}</i>", left, top, width,
-             height, Html::Lines({part.ToString(), "shape " + ShapeText(part.shape)}),
+    html.Add("<i style='left:{}%;top:{}%;width:{}%;height:{}%'{}>{}</i>", left, top, width, height,
+             Details(part.ToString(), {{"shape", ShapeText(part.shape)}}),
              width >= 12 ? part.ToString() : "");
   }
   std::string how = fmt::format("{} in {}", TypeOf(tensor), Counted(tensor.slices.size(), "part"));
@@ -144,6 +145,15 @@ void AddPartitions(Tensors tensors, Section& section) {
   section.AddPanel("Partitioned variables", html.Add("</div>"), Width::kWhole);
 }
 
+// Under the name that the table of scopes goes by.
+Weight WeightOf(const TensorStore& store, const Measured& one) {
+  const std::string name(ScopedName(store, *one.tensor));
+  const std::string key(WithoutAttribute(one.tensor->name));
+  const std::string variable(store.VariableName(*one.tensor));
+  return {name, TypeOf(*one.tensor), one.bytes,
+          name != key ? Detail{"key", key} : Detail{"variable", variable == key ? "" : variable}};
+}
+
 }  // namespace
 
 void DrawTensors(Artifact& artifact, Section& section) {
@@ -158,9 +168,7 @@ void DrawTensors(Artifact& artifact, Section& section) {
   std::vector<Weight> weights;
   for (const TensorInfo* tensor : tensors) {
     all.push_back({tensor, BytesOf(store, *tensor)});
-    weights.push_back({std::string(WithoutAttribute(tensor->name)), TypeOf(*tensor),
-                       all.back().bytes,
-                       FormatValue(DescribeTensor(store, *tensor)["variable"], Unit::kPlain)});
+    weights.push_back(WeightOf(store, all.back()));
   }
   if (section.is_full()) MeasureAll(store, all, section);
   SayWhetherFinite(all, section);
@@ -172,17 +180,9 @@ void DrawTensors(Artifact& artifact, Section& section) {
 
 void DrawCheckpoint(Artifact& artifact, Section& section) {
   const Findings shown = artifact.Show();
-  for (const Block& block : shown.view) {
-    if (!std::holds_alternative<Table>(block)) section.Add(block);
-  }
+  section.AddFactsAndTexts(shown);
   DrawTensors(artifact, section);
-  for (const Block& block : shown.view) {
-    const auto* table = std::get_if<Table>(&block);
-    if (table != nullptr && section.is_full() && !table->title.starts_with("Largest") &&
-        !table->title.starts_with("Partitioned")) {
-      section.Add(block);
-    }
-  }
+  if (section.is_full()) section.AddTables(shown);
 }
 
 }  // namespace tfdig::report

@@ -1,19 +1,20 @@
 #include "tfdig/report/timeline_figure.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tfdig/base/sizes.h"
 #include "tfdig/base/strings.h"
-#include "tfdig/io/codec.h"
 #include "tfdig/io/json_writer.h"
 #include "tfdig/profile/step.h"
+#include "tfdig/report/details.h"
 #include "tfdig/report/timeline.h"
 
 namespace tfdig::report {
 namespace {
 
 constexpr size_t kMostSlices = 300'000;
-constexpr size_t kMostPackedBytes = 6 * kMiB;  // base64 adds a third
+constexpr size_t kMostPackedBytes = 5 * kMiB;  // base64 adds a third
 constexpr size_t kMostLevels = 20'000;
 constexpr size_t kMostStillSlices = 500;
 constexpr size_t kMostStillLanes = 16;
@@ -46,11 +47,7 @@ class TimelinePacker {
     for (const std::string& op : colours) coloured.emplace_back(ops_.Find(op));
     data.Set("coloured", std::move(coloured));
     data.Set("nodes", NamesValue(nodes_)).Set("ops", NamesValue(ops_));
-    StringSink packed;
-    const auto compressor = Deflate(packed, DeflateWrapper::kGzip);
-    compressor->Write(ToJson(data));
-    compressor->Finish();
-    return std::move(packed.text);
+    return Gzipped(ToJson(data));
   }
 
  private:
@@ -107,41 +104,55 @@ class TimelinePacker {
   profile::Names ops_;
 };
 
-Html TimelineLegend(const TimelineLayout& layout, const OpColours& colours, bool has_path) {
-  std::vector<LegendEntry> legend;
-  for (const std::string& op : colours) {
-    if (layout.names.Find(op) == profile::kNone) continue;
-    legend.push_back({ColourClass(ColourOf(op, colours)), op});
-  }
-  if (colours.size() == kColours) legend.push_back({ColourClass(kColours), "other ops"});
-  if (layout.uncounted > 0) legend.push_back({"uncounted", "not an op"});
-  if (has_path) legend.push_back({"critical", "critical path"});
-  return LegendHtml(legend);
-}
+// What the timelines of a figure have between them.
+struct TimelineKey {
+  std::set<size_t> colours;
+  bool has_uncounted = false;
+  bool has_path = false;
 
-Html ScriptedTimeline(TimelineLayout& layout, const OpColours& colours, bool has_path) {
+  void Cover(const TimelineLayout& layout, const OpColours& ops) {
+    for (size_t i = 0; i < ops.size(); ++i) {
+      if (layout.names.Find(ops[i]) != profile::kNone) colours.insert(i);
+    }
+    has_uncounted |= layout.uncounted > 0;
+  }
+
+  Html Legend(const OpColours& ops) const {
+    std::vector<LegendEntry> legend;
+    for (const size_t colour : colours) legend.push_back({ColourClass(colour), ops[colour]});
+    if (ops.size() == kColours) legend.push_back({ColourClass(kColours), "other ops"});
+    if (has_uncounted) legend.push_back({"uncounted", "not an op"});
+    if (has_path) legend.push_back({"critical", "critical path"});
+    return LegendHtml(legend);
+  }
+};
+
+Html PackedRecording(TimelineLayout& layout, std::string_view side, const OpColours& colours) {
   Coarsen(layout, kMostSlices);
   std::string packed = TimelinePacker(layout).Pack(colours);
   while (packed.size() > kMostPackedBytes && Coarsen(layout, layout.CountSlices() * 2 / 3)) {
     packed = TimelinePacker(layout).Pack(colours);
   }
+  const std::string of_side = side.empty() ? "" : fmt::format(" of {}", side);
+  return Html(
+      "<div class='tracks' data-side='{}' data-packed='{}'>{}<canvas class='ruler'></canvas>"
+      "<div class='lanes'{}><div><canvas></canvas></div></div>"
+      "<div class='levels'{}><canvas></canvas></div></div>",
+      side, Html::Base64(packed), side.empty() ? Html() : Html("<b class='kind'>{}</b>", side),
+      Focusable("Timeline" + of_side),
+      layout.memory.empty() ? Html() : Focusable("Memory" + of_side));
+}
+
+Html ScriptedTimelines(const Html& recordings, const TimelineKey& key, const OpColours& colours) {
   const Html path_switch("<label><input class='path' type='checkbox'> Critical path only</label>");
   return Html(
-      "<div class='timeline' data-packed='{}'><div class='tools'>"
+      "<div class='timeline'><div class='tools'>"
       "<input class='find' type='search' placeholder='Find a node or op' "
-      "aria-label='Find a node or op'><output class='found'></output>{}<span class='zooms'>"
-      "<button data-key='-' aria-label='Zoom out'>&minus;</button>"
-      "<button data-key='+' aria-label='Zoom in'>+</button><button data-key='0'>Fit</button>"
-      "</span></div><div class='tracks' tabindex='0' role='group' aria-label='Timeline'>"
-      "<canvas class='ruler'></canvas><div class='lanes' tabindex='-1'><div><canvas></canvas></div>"
-      "</div><div class='levels'><canvas></canvas></div></div>{}"
-      "<p class='chosen' aria-live='polite'></p><p class='hint'>Showing <span "
-      "class='range'></span>."
-      " Drag or <kbd>&larr;</kbd> <kbd>&rarr;</kbd> to pan. <kbd>Ctrl</kbd> and the wheel, a double"
-      " click or <kbd>+</kbd> <kbd>&minus;</kbd> to zoom. <kbd>Enter</kbd> for the next match.</p>"
-      "<noscript>The timeline needs JavaScript.</noscript></div>",
-      Html::Base64(packed), has_path ? path_switch : Html(),
-      TimelineLegend(layout, colours, has_path));
+      "aria-label='Find a node or op'><output class='found'></output>{}{}</div>{}{}"
+      "<p class='hint'>Showing <span class='range'></span>. {} <kbd>Enter</kbd> goes to the next "
+      "match.</p><noscript>The timeline needs JavaScript.</noscript></div>",
+      key.has_path ? path_switch : Html(), ZoomButtons(), recordings, key.Legend(colours),
+      ZoomHint());
 }
 
 Html StillLane(const TimelineLayout& layout, const Lane& lane, const OpColours& colours) {
@@ -149,12 +160,12 @@ Html StillLane(const TimelineLayout& layout, const Lane& lane, const OpColours& 
   Html html("<div class='lane'>");
   for (const Slice& slice : lane) {
     const std::string more = slice.count > 1 ? fmt::format("and {} more", slice.count - 1) : "";
-    html.Add("<i class='{}{}' style='left:{}%;width:{}%' title='{}'></i>",
+    html.Add("<i class='{}{}' style='left:{}%;width:{}%'{}></i>",
              ColourClass(ColourOf(layout.names[slice.op], colours)),
              slice.mark == Mark::kCritical ? " critical" : "",
              Percent(slice.start - layout.begin, span), Percent(slice.end - slice.start, span),
-             Html::Lines({std::string(layout.names[slice.node]), more,
-                          HumanMicros(profile::Micros(slice.end - slice.start))}));
+             Details(layout.names[slice.node],
+                     {{"", more}, {"", HumanMicros(profile::Micros(slice.end - slice.start))}}));
   }
   return html.Add("</div>");
 }
@@ -173,25 +184,25 @@ void KeepFirstLanes(TimelineLayout& layout, Section& section) {
                              Counted(dropped, "lane")));
 }
 
-Html StillTimeline(TimelineLayout& layout, const OpColours& colours, bool has_path) {
+Html StillTimeline(TimelineLayout& layout, const OpColours& colours) {
   Coarsen(layout, kMostStillSlices);
   Html html("<div class='still'>");
   for (const Band& band : layout.bands) {
     if (!band.lanes.empty()) html.Add("<p>{} {}</p>", band.device, band.line);
     for (const Lane& lane : band.lanes) html += StillLane(layout, lane, colours);
   }
-  return html.Add("<div class='ends'><span>{}</span><span>{}</span></div></div>{}",
+  return html.Add("<div class='ends'><span>{}</span><span>{}</span></div></div>",
                   HumanMicros(profile::Micros(layout.begin)),
-                  HumanMicros(profile::Micros(layout.end)),
-                  TimelineLegend(layout, colours, has_path));
+                  HumanMicros(profile::Micros(layout.end)));
 }
 
-void NoteTimelineLimits(const TimelineLayout& layout, Section& section) {
+// `name` is such as "The timeline of A".
+void NoteTimelineLimits(const TimelineLayout& layout, const std::string& name, Section& section) {
   if (layout.grain > 0) {
     section.Note(fmt::format(
-        "The timeline merges {} into {}: neighbours shorter than {} are drawn, and found, as the "
+        "{} merges {} into {}: neighbours shorter than {} are drawn, and found, as the "
         "longest of them. `--window` shows a part in full. The figures count every event.",
-        Counted(layout.records, "record"), Counted(layout.CountSlices(), "slice"),
+        name, Counted(layout.records, "record"), Counted(layout.CountSlices(), "slice"),
         HumanMicros(profile::Micros(layout.grain))));
   }
   if (!section.is_full()) return;
@@ -201,34 +212,49 @@ void NoteTimelineLimits(const TimelineLayout& layout, Section& section) {
         fmt::format("Events that would lie below lane {} are merged into it.", kMostLanes));
   }
   if (layout.repeats > 0) {
-    section.Note(fmt::format("The timeline leaves out {} of lists that repeat the work of others.",
+    section.Note(fmt::format("{} leaves out {} of lists that repeat the work of others.", name,
                              Counted(layout.repeats, "record")));
   }
   if (layout.unplaced > 0) {
-    section.Note(fmt::format("The timeline leaves out {} without a usable time.",
+    section.Note(fmt::format("{} leaves out {} without a usable time.", name,
                              Counted(layout.unplaced, "record")));
   }
   if (layout.steps.size() > 1) section.Note("Steps are drawn without the time between them.");
 }
 
+void ThinLevels(TimelineLayout& layout, Section& section) {
+  for (Curve& curve : layout.memory) {
+    if (!Thin(curve.points, kMostLevels)) continue;
+    section.Note(fmt::format("The memory of {} is thinned to {} points, keeping the extremes.",
+                             curve.name, WithCommas(kMostLevels)));
+  }
+}
+
 }  // namespace
 
-void DrawTimeline(const profile::Timeline& timeline, const OpColours& colours, Section& section) {
-  TimelineLayout layout = LayOutTimeline(timeline, section.is_full());
-  if (layout.records == 0) return section.Add(Text{"", {"There is no event to draw."}});
-  const bool has_path = timeline.Summarize().format != profile::Format::kXSpace;
-  if (section.is_full()) {
-    for (Curve& curve : layout.memory) {
-      if (!Thin(curve.points, kMostLevels)) continue;
-      section.Note(fmt::format("The memory of {} is thinned to {} points, keeping the extremes.",
-                               curve.name, WithCommas(kMostLevels)));
+void DrawTimelines(const std::vector<TimelineSide>& sides, const OpColours& colours,
+                   Section& section) {
+  Html html;
+  TimelineKey key;
+  for (const auto& [side, timeline] : sides) {
+    const std::string of_side = side.empty() ? "" : fmt::format(" of {}", side);
+    TimelineLayout layout = LayOutTimeline(*timeline, section.is_full());
+    if (layout.records == 0) {
+      section.Add(Text{"", {fmt::format("There is no event{} to draw.", of_side)}});
+      continue;
     }
-  } else {
-    KeepFirstLanes(layout, section);
+    key.Cover(layout, colours);
+    key.has_path |= timeline->Summarize().format != profile::Format::kXSpace;
+    section.is_full() ? ThinLevels(layout, section) : KeepFirstLanes(layout, section);
+    html +=
+        section.is_full() ? PackedRecording(layout, side, colours) : StillTimeline(layout, colours);
+    NoteTimelineLimits(layout, "The timeline" + of_side, section);
   }
-  const auto draw = section.is_full() ? ScriptedTimeline : StillTimeline;
-  section.AddPanel("Timeline", draw(layout, colours, has_path), Width::kWhole);
-  NoteTimelineLimits(layout, section);
+  if (html.empty()) return;
+  section.AddPanel(sides.size() == 1 ? "Timeline" : "Timelines, to one scale",
+                   section.is_full() ? ScriptedTimelines(html, key, colours)
+                                     : Html("{}{}", html, key.Legend(colours)),
+                   Width::kWhole);
 }
 
 }  // namespace tfdig::report

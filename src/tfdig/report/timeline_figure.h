@@ -6,7 +6,14 @@
 
 namespace tfdig::report {
 
-// The full form is data for page/timeline.js, and the compact form a still picture.
-void DrawTimeline(const profile::Timeline& timeline, const OpColours& colours, Section& section);
+struct TimelineSide {
+  std::string_view side;  // as a section's
+  const profile::Timeline* timeline;
+};
+
+// They lie one below the other, with one scale and one search. The full form is data for
+// page/timeline.js, and the compact form a still picture.
+void DrawTimelines(const std::vector<TimelineSide>& sides, const OpColours& colours,
+                   Section& section);
 
 }  // namespace tfdig::report

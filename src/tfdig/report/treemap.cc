@@ -31,10 +31,12 @@ class TreemapDrawer {
       folding.weights.push_back(static_cast<double>(weight.bytes));
     }
     tree_ = ScopeTree(names, folding);
+    leaves_.resize(weights.size());
     bytes_.resize(tree_.size());
     views_.resize(tree_.size(), kNoView);
     for (size_t i = tree_.size(); i-- > 0;) {
       if (tree_[i].is_leaf()) bytes_[i] = static_cast<double>(weights[tree_[i].item].bytes);
+      if (tree_[i].is_leaf()) leaves_[tree_[i].item] = i;
       if (i > 0) bytes_[tree_[i].parent] += bytes_[i];
       std::ranges::stable_sort(tree_[i].children, std::greater(),
                                [&](size_t child) { return bytes_[child]; });
@@ -44,6 +46,7 @@ class TreemapDrawer {
   bool is_empty() const { return bytes_[0] == 0; }
   bool has_merged() const { return has_merged_; }
   bool has_closed() const { return has_closed_; }
+  const HiddenItems& hidden() const { return hidden_; }
 
   std::vector<Html> Views() {
     std::vector<Html> views;
@@ -56,10 +59,10 @@ class TreemapDrawer {
   }
 
  private:
-  // A child, or with kNoScope the `count` smallest together.
+  // A child, or with kNoScope the smallest together.
   struct Tile {
     size_t scope;
-    size_t count;
+    std::vector<size_t> children;
     double bytes;
     Rect rect;
   };
@@ -80,10 +83,12 @@ class TreemapDrawer {
     std::vector<Tile> tiles;
     for (const size_t child : tree_[scope].children) {
       if (bytes_[child] == 0) break;
-      if (tiles.empty() || (tiles.back().bytes >= least && tiles.back().count == 1)) {
-        tiles.push_back({child, 1, bytes_[child]});
+      if (tiles.empty() || (tiles.back().bytes >= least && tiles.back().scope != kNoScope)) {
+        tiles.push_back({child, {child}, bytes_[child]});
       } else {
-        tiles.back() = {kNoScope, tiles.back().count + 1, tiles.back().bytes + bytes_[child]};
+        tiles.back().scope = kNoScope;
+        tiles.back().children.push_back(child);
+        tiles.back().bytes += bytes_[child];
         has_merged_ = true;
       }
     }
@@ -96,34 +101,52 @@ class TreemapDrawer {
     return tiles;
   }
 
-  static std::string SizeOf(const Tile& tile) {
-    return HumanBytes(static_cast<uint64_t>(std::min(tile.bytes, 0x1p63)));
+  static std::string SizeOf(double bytes) {
+    return HumanBytes(static_cast<uint64_t>(std::min(bytes, 0x1p63)));
+  }
+
+  Detail SizeDetail(double bytes) const {
+    return {"size", fmt::format("{}, {:.1f}% of all", SizeOf(bytes), Percent(bytes, bytes_[0]))};
   }
 
   std::string LabelOf(const Tile& tile) const {
-    if (tile.scope == kNoScope) return WithCommas(tile.count) + " smaller";
+    if (tile.scope == kNoScope) return WithCommas(tile.children.size()) + " smaller";
     const Scope& scope = tree_[tile.scope];
     // Keras keeps its variables in lists, so that their keys end in mere numbers.
     const bool is_numbered = scope.is_leaf() && ParseInt(Split(scope.label, '/').back());
-    return is_numbered && !weights_[scope.item].alias.empty() ? weights_[scope.item].alias
-                                                              : scope.label;
+    const bool has_alias = is_numbered && !weights_[scope.item].alias.value.empty();
+    return has_alias ? weights_[scope.item].alias.value : scope.label;
+  }
+
+  Html DetailsOf(size_t scope) const {
+    if (!tree_[scope].is_leaf())
+      return ItemDetails(tree_[scope].path, {}, {SizeDetail(bytes_[scope])});
+    const Weight& weight = weights_[tree_[scope].item];
+    return ItemDetails(weight.name, {weight.alias},
+                       {{"type", weight.type}, SizeDetail(bytes_[scope])});
   }
 
   Html Attributes(const Tile& tile, Rect area) const {
-    const bool is_leaf = tile.scope != kNoScope && tree_[tile.scope].is_leaf();
-    const Html tip = Html::Lines(
-        {tile.scope == kNoScope ? LabelOf(tile) : tree_[tile.scope].path,
-         is_leaf ? weights_[tree_[tile.scope].item].alias : "",
-         is_leaf ? weights_[tree_[tile.scope].item].detail : "",
-         fmt::format("{}, {:.1f}% of all", SizeOf(tile), Percent(tile.bytes, bytes_[0]))});
-    return Html(" style='left:{}%;top:{}%;width:{}%;height:{}%' title='{}'",
+    return Html(" style='left:{}%;top:{}%;width:{}%;height:{}%'{}",
                 Percent(tile.rect.left, area.width), Percent(tile.rect.top, area.height),
-                Percent(tile.rect.width, area.width), Percent(tile.rect.height, area.height), tip);
+                Percent(tile.rect.width, area.width), Percent(tile.rect.height, area.height),
+                tile.scope == kNoScope ? Details(LabelOf(tile), {SizeDetail(tile.bytes)})
+                                       : DetailsOf(tile.scope));
+  }
+
+  // The tensors of a scope that no view shows.
+  Html Undrawn(size_t scope) {
+    Html html;
+    if (most_views_ == 1) return html;
+    for (const size_t item : ItemsIn(tree_, scope)) {
+      html += hidden_.Add([&] { return DetailsOf(leaves_[item]); });
+    }
+    return html;
   }
 
   Html Caption(const Tile& tile) const {
     if (tile.rect.width < 40 || tile.rect.height < 20) return {};
-    return Html("<span>{}<small>({})</small></span>", LabelOf(tile), SizeOf(tile));
+    return Html("<span>{}<small>({})</small></span>", LabelOf(tile), SizeOf(tile.bytes));
   }
 
   Html InnerTiles(const Tile& outer) {
@@ -142,11 +165,17 @@ class TreemapDrawer {
     for (const Tile& tile : TilesOf(scope, kTreemapArea)) {
       const bool is_merged = tile.scope == kNoScope;
       const size_t view = is_merged ? kNoView : ViewOf(tile.scope);
-      const Html element = view == kNoView ? Html("div") : Html("button");
-      html.Add("<{} class='tile {}'{}{}{}>{}{}</{}>", element,
+      html.Add("<div class='tile {}'{}{}>{}{}",
                ColourClass(is_merged ? kColours : rank++ % kColours), Opens(view),
-               is_merged ? Html() : Html(" data-item='2'"), Attributes(tile, kTreemapArea),
-               Caption(tile), is_merged ? Html() : InnerTiles(tile), element);
+               Attributes(tile, kTreemapArea), Caption(tile),
+               is_merged ? Html() : InnerTiles(tile));
+      if (is_merged || (view == kNoView && !tree_[tile.scope].is_leaf())) {
+        for (const size_t child : tile.children) html += Undrawn(child);
+      }
+      html.Add("</div>");
+    }
+    for (const size_t child : tree_[scope].children) {
+      if (bytes_[child] == 0) html += Undrawn(child);
     }
     return html;
   }
@@ -154,9 +183,11 @@ class TreemapDrawer {
   const std::vector<Weight>& weights_;
   size_t most_views_;
   std::vector<Scope> tree_;
-  std::vector<double> bytes_;  // by scope
-  std::vector<size_t> views_;  // by scope
-  std::vector<size_t> queue_;  // the scope of each view
+  std::vector<double> bytes_;   // by scope
+  std::vector<size_t> views_;   // by scope
+  std::vector<size_t> queue_;   // the scope of each view
+  std::vector<size_t> leaves_;  // by weight
+  HiddenItems hidden_;
   bool has_merged_ = false;
   bool has_closed_ = false;
 };
@@ -197,8 +228,9 @@ void DrawTreemap(std::string_view title, const std::vector<Weight>& weights, Sec
   TreemapDrawer drawer(weights, section.is_full() ? kMostTreemapViews : 1);
   if (drawer.is_empty()) return;
   const std::vector<Html> views = drawer.Views();
-  section.AddPanel(title, section.is_full() ? ViewsHtml(views, "a name") : views.front(),
+  section.AddPanel(title, section.is_full() ? ViewsHtml(title, views, "a name") : views.front(),
                    Width::kWhole);
+  drawer.hidden().NoteLimit("treemap", section);
   if (drawer.has_merged()) section.Note("In a treemap, what is too small to see shares a tile.");
   if (drawer.has_closed() && section.is_full()) {
     section.Note(

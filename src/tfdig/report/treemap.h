@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tfdig/report/details.h"
 #include "tfdig/report/section.h"
 
 namespace tfdig::report {
@@ -22,9 +23,9 @@ std::vector<Rect> Squarify(std::span<const double> weights, Rect whole);
 
 struct Weight {
   std::string name;
-  std::string detail;  // shown on hover
+  std::string type;
   uint64_t bytes = 0;
-  std::string alias;  // a more telling name, if it has one
+  Detail alias;  // another name, if it has one
 };
 
 void DrawTreemap(std::string_view title, const std::vector<Weight>& weights, Section& section);

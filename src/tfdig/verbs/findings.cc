@@ -1,6 +1,21 @@
 #include "tfdig/verbs/findings.h"
 
+#include <algorithm>
+
+#include "tfdig/base/strings.h"
+
 namespace tfdig {
+
+void Table::SpareTerminal(size_t from, size_t to) {
+  unprinted.resize(rows.size());
+  for (size_t i = from; i < std::min(to, rows.size()); ++i) unprinted[i] = true;
+}
+
+std::string TitleOfPart(const std::string& title, uint64_t shown, uint64_t all) {
+  if (shown >= all) return title;
+  const std::string part = fmt::format("{} of {}", WithCommas(shown), WithCommas(all));
+  return title.empty() ? part : fmt::format("{} ({})", title, part);
+}
 
 Findings Findings::Listing(Table table) {
   Findings findings;

@@ -23,7 +23,8 @@ enum class Unit {
 struct Column {
   std::string key;
   Unit unit = Unit::kPlain;
-  std::string heading;  // the key, if empty
+  std::string heading;       // the key, if empty
+  bool names_group = false;  // a terminal prints such cells only where one differs from those above
 };
 
 // Each row is an object. Programs get the rows whole; people see the members that `columns` names,
@@ -32,6 +33,12 @@ struct Table {
   std::string title;
   std::vector<Column> columns;
   Value::Array rows;
+  uint64_t left_out = 0;        // how many more rows there would be
+  std::vector<bool> unprinted;  // by row
+  bool is_sketch = false;       // a report draws this in its own way, and more fully
+
+  // A terminal has no room for these rows, and says how many it prints. A report has them all.
+  void SpareTerminal(size_t from, size_t to = SIZE_MAX);
 };
 
 struct Fact {
@@ -52,9 +59,19 @@ struct Text {
   std::string title;
   std::vector<std::string> lines;
   Tone tone = Tone::kPlain;
+  bool is_sketch = false;  // as for a table
 };
 
 using Block = std::variant<Text, Facts, Table>;
+
+template <typename TextOrTable>
+TextOrTable AsSketch(TextOrTable block) {
+  block.is_sketch = true;
+  return block;
+}
+
+// "Devices (9 of 12)", or the title alone if all are shown.
+std::string TitleOfPart(const std::string& title, uint64_t shown, uint64_t all);
 
 struct Findings {
   Value data;               // what --json prints; null for nothing

@@ -59,6 +59,20 @@ std::string FormatList(const Value::Array& items, Unit unit) {
   return names ? Join(parts) : "[" + Join(parts) + "]";
 }
 
+std::vector<const Value*> PrintedRows(const Table& table) {
+  std::vector<const Value*> rows;
+  for (size_t i = 0; i < table.rows.size(); ++i) {
+    if (i >= table.unprinted.size() || !table.unprinted[i]) rows.push_back(&table.rows[i]);
+  }
+  return rows;
+}
+
+bool AreOfOneGroup(const Table& table, const Value& a, const Value& b) {
+  return std::ranges::all_of(table.columns, [&](const Column& column) {
+    return !column.names_group || ToJson(a[column.key]) == ToJson(b[column.key]);
+  });
+}
+
 class ViewPrinter {
  public:
   ViewPrinter(bool colour, Sink& out) : colour_(colour), out_(out) {}
@@ -83,21 +97,24 @@ class ViewPrinter {
   }
 
   void operator()(const Table& table) {
-    if (table.rows.empty()) return;
-    std::vector<Cells> rows(table.rows.size() + 1);
+    const std::vector<const Value*> printed = PrintedRows(table);
+    if (printed.empty()) return;
+    std::vector<Cells> rows(printed.size() + 1);
     std::vector<bool> numeric;
     for (const Column& column : table.columns) {
-      const auto filled = std::find_if(table.rows.begin(), table.rows.end(), [&](const Value& row) {
-        return !row[column.key].is_null();
-      });
-      if (filled == table.rows.end()) continue;
-      numeric.push_back((*filled)[column.key].number() && column.unit != Unit::kBar);
+      const auto filled = std::ranges::find_if(
+          printed, [&](const Value* row) { return !(*row)[column.key].is_null(); });
+      if (filled == printed.end()) continue;
+      numeric.push_back((**filled)[column.key].number() && column.unit != Unit::kBar);
       rows[0].push_back(Printable(column.heading.empty() ? column.key : column.heading));
-      for (size_t i = 0; i < table.rows.size(); ++i) {
-        rows[i + 1].push_back(FormatValue(table.rows[i][column.key], column.unit));
+      for (size_t i = 0; i < printed.size(); ++i) {
+        const Value& row = *printed[i];
+        const bool repeats =
+            column.names_group && i > 0 && AreOfOneGroup(table, *printed[i - 1], row);
+        rows[i + 1].push_back(repeats ? "" : FormatValue(row[column.key], column.unit));
       }
     }
-    Begin(table.title);
+    Begin(TitleOfPart(table.title, printed.size(), table.rows.size() + table.left_out));
     Grid(rows, numeric, true);
   }
 

@@ -6,6 +6,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/tflite/flat_table.h"
+#include "tfdig/formats/tflite/settings.h"
 #include "tfdig/formats/tflite/tflite.h"
 #include "tfdig/tensor/pieced_store.h"
 
@@ -213,6 +214,7 @@ class ModelReader {
         return 0;
       });
     }
+    op.settings = ReadSettings(table.Number<uint8_t>(kOptionsType), table.Table(kOptionsType + 1));
     const Extent place = ExtentOf(table, kCustomOptions, kLargeOptions);
     std::string custom = table.Copy(kCustomOptions);
     if (custom.empty() && place.size > 0) {

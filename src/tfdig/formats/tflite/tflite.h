@@ -44,13 +44,21 @@ struct Tensor {
   bool is_constant() const { return data.size > 0; }
 };
 
+// One option of an operator, such as "padding" and "SAME".
+struct Setting {
+  std::string_view name;
+  std::string value;
+  int subgraph = -1;  // that it names, if any
+};
+
 struct Operator {
   std::string op;  // such as "CONV_2D", or the name of a custom one
   int version = 1;
   bool is_custom = false;
   std::vector<int> inputs;
   std::vector<int> outputs;
-  std::string options;  // only to be compared
+  std::string options;            // only to be compared
+  std::vector<Setting> settings;  // the same for people, if it is a common builtin op
   // Of a Flex op: the TensorFlow op that its options name, and its NodeDef.
   std::string flex_op;
   std::string flex_node;
@@ -73,7 +81,7 @@ struct Signature {
   Ends outputs;
 };
 
-// Every number in it that stands for a tensor or a subgraph is in range.
+// Every number in it that stands for a tensor or a subgraph is in range, but for a Setting's.
 struct Model {
   SourcePtr file;
   std::string description;

@@ -33,6 +33,13 @@ export function formatBytes(bytes) {
   return threeDigits(bytes / 1024 ** power, `${"KMGTPE"[power - 1]}iB`);
 }
 
+export function formatNumber(number) {
+  if (Math.abs(number) === Infinity) return number > 0 ? "inf" : "-inf";
+  const rounded = Number(number.toPrecision(6));
+  const isPlain = rounded === 0 || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e6);
+  return isPlain ? `${rounded}` : rounded.toExponential();
+}
+
 export function formatCount(count) {
   return count.toLocaleString("en");
 }

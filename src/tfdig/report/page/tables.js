@@ -1,5 +1,7 @@
 // Sorting and filtering the rows of a table.
 import { formatCount } from "./format.js";
+import { enlargeHistogram } from "./histogram.js";
+import { soughtIn } from "./search.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -21,7 +23,7 @@ function sortRows(table, heading) {
 }
 
 function filterRows(table, input) {
-  const text = input.value.toLowerCase();
+  const text = soughtIn(input);
   const rows = [...table.tBodies[0].rows];
   for (const row of rows) {
     row.hidden = ![...row.cells].some((cell) => cell.textContent.toLowerCase().includes(text));
@@ -34,6 +36,10 @@ function filterRows(table, input) {
 export function setUpTable(table) {
   table.tHead.addEventListener("click", ({ target }) => {
     if (target.closest("th")) sortRows(table, target.closest("th"));
+  });
+  // On the frame, so that it comes after the click has pinned the small histogram.
+  table.parentElement.addEventListener("click", ({ target }) => {
+    if (target.closest(".spark")) enlargeHistogram(target.closest(".spark"));
   });
   const input = table.closest(".pane").querySelector(".filter");
   input?.addEventListener("input", () => filterRows(table, input));

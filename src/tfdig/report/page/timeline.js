@@ -1,176 +1,125 @@
-// A timeline's state, and what the pointer and the keyboard do to it.
-import { formatBytes, formatInstant } from "./format.js";
+// A timeline: one or two recordings on one axis, with one search.
+import { Axis, listenToSurface, listenToZooms } from "./axis.js";
+import { hasModifier, offerDetails, pin, pinnedIn } from "./details.js";
+import { formatInstant } from "./format.js";
 import { setUpSearch } from "./search.js";
-import { describeSlice, levelAt, lightSlices, ROW_HEIGHT } from "./timeline_data.js";
-import { sliceAt, unpackTimeline } from "./timeline_data.js";
-import { LEVEL_HEIGHT, paintLanes, paintLevels, paintRuler } from "./timeline_paint.js";
-import { timelinePalette } from "./timeline_paint.js";
-import { showTip } from "./tips.js";
+import { lightSlices, ROW_HEIGHT, unpackTimeline } from "./timeline_data.js";
+import { paintLanes, paintLevels, paintRuler, timelinePalette } from "./timeline_paint.js";
+import { Levels, Slices } from "./timeline_spots.js";
 
-class Timeline {
-  constructor(figure, data) {
-    this.data = data;
-    this.part = (selector) => figure.querySelector(selector);
-    this.lanes = this.part(".lanes");
-    this.lanes.firstElementChild.style.height = `${data.rows.length * ROW_HEIGHT}px`;
-    this.palette = timelinePalette(data);
-    this.fit();
+class Recording {
+  constructor(tracks, data, axis) {
+    Object.assign(this, { tracks, data, axis });
+    data.side = tracks.dataset.side;
+    data.palette = timelinePalette(data);
+    this.slices = new Slices(this, tracks.querySelector(".lanes"));
+    this.levels = new Levels(this, tracks.querySelector(".levels"));
+    this.slices.frame.firstElementChild.style.height = `${data.rows.length * ROW_HEIGHT}px`;
   }
 
-  get span() {
-    return this.to - this.from;
-  }
-
-  xOf(time) {
-    return ((time - this.from) / this.span) * this.width;
-  }
-
-  timeOf(x) {
-    return this.from + (x / this.width) * this.span;
-  }
-
-  // Keeps `time` at that share of the width, as far as the recording reaches.
-  show(time, share, span) {
-    const { begin, end } = this.data;
-    const narrowest = Math.max(10_000, (end - begin) / 1e12);
-    span = Math.max(Math.min(span, end - begin), narrowest);
-    this.from = Math.max(Math.min(time - share * span, end - span), begin);
-    this.to = this.from + span;
-    const ends = [this.from, this.to].map((at) => formatInstant(Math.round(at), span / 200));
-    this.part(".range").textContent = ends.join(" to ");
-    Object.assign(this.part(".range").dataset, { from: this.from / 1e6, to: this.to / 1e6 });
-    this.repaint();
-  }
-
-  fit() {
-    this.show(this.data.homeBegin, 0, this.data.homeEnd - this.data.homeBegin);
-  }
-
-  zoom(factor, share = 0.5) {
-    this.show(this.from + share * this.span, share, this.span / factor);
-  }
-
-  pan(share) {
-    this.show(this.from + share * this.span, 0, this.span);
-  }
-
-  choose(slice) {
-    this.chosen = slice;
-    this.part(".chosen").textContent = slice ? describeSlice(this.data, slice).join(" · ") : "";
-    this.repaint();
+  paint() {
+    const { tracks, data, axis, slices, levels } = this;
+    paintRuler(tracks.querySelector(".ruler"), data, axis);
+    paintLanes(slices.frame, data, axis, pinnedIn(slices));
+    paintLevels(levels.frame.firstElementChild, data, axis, pinnedIn(levels));
   }
 
   reveal(slice) {
-    const { start, duration } = this.data.rows[slice.row].lane;
-    const length = duration[slice.i];
-    const span = length > 0 ? Math.min(Math.max(this.span, length * 1.2), length * 12) : this.span;
-    this.show(start[slice.i] + length / 2, 0.5, span);
-    this.lanes.scrollTop = slice.row * ROW_HEIGHT - this.lanes.clientHeight / 2;
-    this.choose(slice);
+    const [start, end] = this.slices.extentOf(slice);
+    const length = end - start;
+    const { span } = this.axis;
+    const fitting = length > 0 ? Math.min(Math.max(span, length * 1.2), length * 12) : span;
+    this.axis.show(start + length / 2, 0.5, fitting);
+    const { frame } = this.slices;
+    frame.scrollTop = slice.row * ROW_HEIGHT - frame.clientHeight / 2;
+    pin(this.slices, slice);
+  }
+}
+
+function reachOfRecordings(all) {
+  const least = (key) => Math.min(...all.map((data) => data[key]));
+  const most = (key) => Math.max(...all.map((data) => data[key]));
+  const [begin, end] = [least("begin"), most("end")];
+  const narrowest = Math.max(10_000, (end - begin) / 1e12);
+  return { begin, end, narrowest, homeBegin: least("homeBegin"), homeEnd: most("homeEnd") };
+}
+
+class Timeline {
+  constructor(figure, allData) {
+    this.range = figure.querySelector(".range");
+    this.axis = new Axis(reachOfRecordings(allData), this);
+    this.recordings = [...figure.querySelectorAll(".tracks")].map(
+      (tracks, i) => new Recording(tracks, allData[i], this.axis),
+    );
+    this.sources = this.recordings.flatMap(({ slices, levels }) => [slices, levels]);
+    this.axis.fit();
+  }
+
+  pinnedPlace() {
+    const source = this.sources.find(pinnedIn);
+    if (!source) return null;
+    const [from, to] = source.extentOf(pinnedIn(source));
+    return (from + to) / 2;
   }
 
   repaint() {
+    const { from, to, span } = this.axis;
+    const ends = [from, to].map((at) => formatInstant(Math.round(at), span / 200));
+    this.range.textContent = ends.join(" to ");
+    Object.assign(this.range.dataset, { from: from / 1e6, to: to / 1e6 });
     this.frame ??= requestAnimationFrame(() => {
       this.frame = null;
-      this.width = Math.max(this.lanes.clientWidth, 1);
-      paintRuler(this.part(".ruler"), this.data, this);
-      paintLanes(this.lanes, this.data, this, this.chosen);
-      paintLevels(this.part(".levels canvas"), this.data, this);
+      this.axis.width = Math.max(this.sources[0].frame.clientWidth, 1);
+      for (const recording of this.recordings) recording.paint();
     });
   }
 
-  sliceUnder({ target, offsetX, offsetY }) {
-    if (target !== this.part(".lanes canvas")) return null;
-    const row = Math.floor((offsetY + this.lanes.scrollTop) / ROW_HEIGHT);
-    return sliceAt(this.data, row, this.timeOf(offsetX), (2 * this.span) / this.width);
-  }
-
-  detailsUnder(event) {
-    const slice = this.sliceUnder(event);
-    if (slice) return describeSlice(this.data, slice).join("\n");
-    const allocator = this.data.memory[Math.floor(event.offsetY / LEVEL_HEIGHT)];
-    if (event.target !== this.part(".levels canvas") || !allocator) return "";
-    const time = this.timeOf(event.offsetX);
-    const when = formatInstant(time, this.span / this.width);
-    const level = levelAt(allocator, time);
-    return `${level === undefined ? "no record yet" : formatBytes(level)}\n${allocator.name} at ${when}`;
+  find(text, onlyCritical) {
+    this.repaint();
+    const found = this.recordings.flatMap((one) => lightSlices(one, text, onlyCritical));
+    return found.sort((a, b) => a.rank - b.rank || a.start - b.start);
   }
 }
 
-function listenToPointer(timeline, tracks) {
-  let drag = null;
-  tracks.addEventListener("pointerdown", (event) => {
-    if (event.target.matches("canvas")) drag = { x: event.clientX, moved: 0 };
+// The tables of two compared profiles lead to the timeline that they share.
+function listenToLeads(figure, timeline, search) {
+  const isShared = timeline.recordings[0].data.side !== "";
+  figure.closest(isShared ? "main" : "section").addEventListener("click", ({ target }) => {
+    const side = target.dataset.leads;
+    if (side === undefined) return;
+    const recording = timeline.recordings.find(({ data }) => data.side === side);
+    for (const box of figure.querySelectorAll(".path")) box.checked = false;
+    figure.scrollIntoView();
+    search.seek(target.textContent, (match) => match.recording === recording);
+    timeline.sources.find(pinnedIn)?.frame.focus();
   });
-  tracks.addEventListener("pointermove", (event) => {
-    if (!drag || !event.buttons) {
-      return showTip(timeline.detailsUnder(event), event.clientX, event.clientY);
-    }
-    event.target.setPointerCapture(event.pointerId);
-    timeline.pan((drag.x - event.clientX) / timeline.width);
-    drag = { x: event.clientX, moved: drag.moved + Math.abs(drag.x - event.clientX) };
-  });
-  tracks.addEventListener("pointerup", (event) => {
-    if (drag?.moved < 4) timeline.choose(timeline.sliceUnder(event));
-    drag = null;
-  });
-  tracks.addEventListener("dblclick", (event) => timeline.zoom(3, event.offsetX / timeline.width));
-  const onWheel = (event) => {
-    const { deltaX, deltaY, offsetX } = event;
-    if (event.ctrlKey || event.metaKey) {
-      timeline.zoom(1.01 ** -Math.max(-40, Math.min(deltaY, 40)), offsetX / timeline.width);
-    } else if (Math.abs(deltaX) > Math.abs(deltaY)) {
-      timeline.pan(deltaX / timeline.width);
-    } else {
-      return;
-    }
-    event.preventDefault();
-  };
-  tracks.addEventListener("wheel", onWheel, { passive: false });
-}
-
-function listenToKeys(timeline, tracks, search) {
-  const actions = {
-    "+": () => timeline.zoom(2),
-    "=": () => timeline.zoom(2),
-    "-": () => timeline.zoom(0.5),
-    0: () => timeline.fit(),
-    ArrowLeft: () => timeline.pan(-0.2),
-    ArrowRight: () => timeline.pan(0.2),
-    ArrowUp: () => timeline.lanes.scrollBy(0, -2 * ROW_HEIGHT),
-    ArrowDown: () => timeline.lanes.scrollBy(0, 2 * ROW_HEIGHT),
-    Enter: (event) => search.advance(event.shiftKey),
-    "/": () => timeline.part(".find").focus(),
-  };
-  tracks.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || !(event.key in actions)) return;
-    event.preventDefault();
-    actions[event.key](event);
-  });
-  for (const button of timeline.part(".zooms").children) {
-    button.addEventListener("click", actions[button.dataset.key]);
-  }
 }
 
 export async function setUpTimeline(figure) {
-  const timeline = new Timeline(figure, await unpackTimeline(figure.dataset.packed));
-  delete figure.dataset.packed;
-  const pathSwitch = timeline.part(".path");
-  let matches = [];
-  const find = (text) => {
-    timeline.choose(null);
-    return (matches = lightSlices(timeline.data, text, pathSwitch?.checked)).length;
-  };
-  const search = setUpSearch(figure, find, (at) => timeline.reveal(matches[at]));
+  const allData = await Promise.all([...figure.querySelectorAll(".tracks")].map(unpackTimeline));
+  const timeline = new Timeline(figure, allData);
+  const pathSwitch = figure.querySelector(".path");
+  const find = (text) => timeline.find(text, pathSwitch?.checked);
+  const search = setUpSearch(figure, find, (match) => match.recording.reveal(match));
   pathSwitch?.addEventListener("change", search.restart);
   search.restart();
 
-  listenToPointer(timeline, timeline.part(".tracks"));
-  listenToKeys(timeline, timeline.part(".tracks"), search);
-  timeline.lanes.addEventListener("scroll", () => timeline.repaint());
-  new ResizeObserver(() => timeline.repaint()).observe(timeline.lanes);
+  listenToZooms(timeline.axis, figure.querySelector(".zooms"));
+  listenToLeads(figure, timeline, search);
+  for (const source of timeline.sources) offerDetails(source.frame, source);
+  for (const { tracks, slices } of timeline.recordings) {
+    listenToSurface(timeline.axis, tracks);
+    slices.frame.addEventListener("scroll", () => timeline.repaint());
+    tracks.addEventListener("keydown", (event) => {
+      if (hasModifier(event) || !["Enter", "/"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "Enter") search.advance(event.shiftKey);
+      else figure.querySelector(".find").focus();
+    });
+  }
+  new ResizeObserver(() => timeline.repaint()).observe(figure);
   document.addEventListener("themechange", () => {
-    timeline.palette = timelinePalette(timeline.data);
+    for (const data of allData) data.palette = timelinePalette(data);
     timeline.repaint();
   });
 }

@@ -1,5 +1,7 @@
 // The data that timeline_figure.cc packs, and questions about it. Times are picoseconds.
 import { formatBytes, formatCount, formatInstant, formatTime } from "./format.js";
+import { unpack } from "./packed.js";
+import { NO_MATCH, rankOf } from "./search.js";
 
 export const UNCOUNTED = 0;
 export const CRITICAL = 2;
@@ -26,11 +28,8 @@ function unpackLane(lane) {
 }
 
 // Its `rows` are headings and lanes, from the top.
-export async function unpackTimeline(base64) {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const data = await new Response(stream).json();
+export async function unpackTimeline(tracks) {
+  const data = await unpack(tracks);
   data.rows = data.bands.flatMap(({ device, line, lanes }) => [
     { device, line },
     ...lanes.map((lane) => ({ device, line, lane: unpackLane(lane) })),
@@ -38,30 +37,33 @@ export async function unpackTimeline(base64) {
   return data;
 }
 
-// Sets each lane's `lit` to the slices that stand out, and returns them by start.
-export function lightSlices(data, text, onlyCritical) {
-  const matches = (names) => names.map((name) => name.toLowerCase().includes(text));
-  const [nodes, ops] = [matches(data.nodes), matches(data.ops)];
+// Sets each lane's `lit` to the slices that stand out, and returns them.
+export function lightSlices(recording, text, onlyCritical) {
+  const { data } = recording;
+  const ranks = (names) => names.map((name) => (text ? rankOf(name, text) : 0));
+  const [nodes, ops] = [ranks(data.nodes), ranks(data.ops)];
   const found = [];
   data.rows.forEach(({ lane }, row) => {
     if (!lane) return;
+    const rankAt = (i) => Math.min(nodes[lane.node[i]], ops[lane.op[i]] + 1);
     lane.lit = onlyCritical ? lane.critical : lane.all;
-    if (text) lane.lit = lane.lit.filter((i) => nodes[lane.node[i]] || ops[lane.op[i]]);
+    if (text) lane.lit = lane.lit.filter((i) => rankAt(i) < NO_MATCH);
     lane.litCritical = lane.lit.filter((i) => lane.mark[i] === CRITICAL);
-    for (const i of lane.lit) found.push({ row, i, start: lane.start[i] });
+    for (const i of lane.lit)
+      found.push({ recording, row, i, rank: rankAt(i), start: lane.start[i] });
   });
-  return found.sort((a, b) => a.start - b.start);
+  return found;
 }
 
-// The slice of a row at `time`, or else the next one that is within `slack` of it.
+// The slice of a row that is nearest to `time`, if it is within `slack` of it.
 export function sliceAt(data, row, time, slack) {
   const lane = data.rows[row]?.lane;
   if (!lane) return null;
-  for (const reach of [0, slack]) {
-    const i = firstPassing(0, lane.end.length, (k) => lane.end[k] >= time - reach);
-    if (lane.start[i] <= time + reach) return { row, i };
-  }
-  return null;
+  const next = firstPassing(0, lane.end.length, (k) => lane.end[k] >= time);
+  const distance = (k) =>
+    k in lane.end ? Math.max(lane.start[k] - time, time - lane.end[k]) : Infinity;
+  const i = distance(next - 1) < distance(next) ? next - 1 : next;
+  return i in lane.end && distance(i) <= slack ? { row, i } : null;
 }
 
 // Nothing before its first record.
@@ -76,12 +78,17 @@ export function describeSlice(data, { row, i }) {
   const start = formatInstant(lane.start[i] - step.zero, 1000);
   return [
     data.nodes[lane.node[i]] || data.ops[lane.op[i]],
-    lane.count[i] > 1 && `the longest of ${formatCount(lane.count[i])} merged events`,
-    lane.mark[i] === UNCOUNTED ? "not an op, and not in the figures" : data.ops[lane.op[i]],
-    `${formatTime(lane.duration[i])}, from ${start}`,
-    data.steps.length > 1 && `step ${step.number}`,
-    lane.bytes[i] > 0 && `outputs ${formatBytes(lane.bytes[i])}`,
-    lane.mark[i] === CRITICAL && "on the critical path",
-    `${device} ${line}`.trim(),
-  ].filter(Boolean);
+    ["op", lane.mark[i] === UNCOUNTED ? "none, so it is not in the figures" : data.ops[lane.op[i]]],
+    lane.count[i] > 1 && [
+      "merged",
+      `${formatCount(lane.count[i])} events, named after the longest`,
+    ],
+    ["duration", formatTime(lane.duration[i])],
+    ["start", start],
+    data.steps.length > 1 && ["step", step.number],
+    lane.bytes[i] > 0 && ["outputs", formatBytes(lane.bytes[i])],
+    lane.mark[i] === CRITICAL && ["critical path", "yes"],
+    ["device", `${device} ${line}`.trim()],
+    data.side && ["profile", data.side],
+  ];
 }

@@ -1,22 +1,38 @@
 // A figure that shows one scope at a time: a treemap or a graph. Each view is a template.
-import { setUpSearch } from "./search.js";
-import { showTip } from "./tips.js";
+import { adoptMarks, parseDetails, pinMark } from "./marks.js";
+import { NO_MATCH, rankOf, setUpSearch } from "./search.js";
 
-function itemsMatching(templates, text) {
+// An inner tile or a neighbour is found in its own view.
+const ITEMS = "[data-item]:not(.inner > *, .outside)";
+
+function itemsOf(templates) {
   return templates.flatMap(({ content }, view) =>
-    [...content.querySelectorAll("[data-item]")].flatMap(({ title, dataset }, item) => {
-      const sought = title.split("\n", Number(dataset.item)).join("\n");
-      return text && sought.toLowerCase().includes(text) ? [{ view, item }] : [];
+    [...content.querySelectorAll(ITEMS)].map(({ title, dataset }, item) => {
+      const [name, ...details] = parseDetails(title).slice(0, Number(dataset.item));
+      return { view, item, name, others: details.map(([, value]) => value) };
     }),
   );
 }
 
-// A graph may be wider than its frame, and is read from the top.
-function scrollToFirstNode(stage) {
+function itemsMatching(items, text) {
+  const ranked = items.map((item) => {
+    const others = item.others.map((other) => rankOf(other, text) + 1);
+    return { ...item, rank: Math.min(rankOf(item.name, text), ...others) };
+  });
+  return ranked.filter(({ rank }) => rank < NO_MATCH).sort((a, b) => a.rank - b.rank);
+}
+
+// A graph may be far larger than its frame.
+function centreOn(stage, node) {
   const frame = stage.querySelector(".graph");
-  const nodes = [...stage.querySelectorAll(".node")].sort((a, b) => a.offsetTop - b.offsetTop);
-  const first = stage.querySelector(".node.input") ?? nodes[0];
-  if (first) frame.scrollLeft = first.offsetLeft + (first.offsetWidth - frame.clientWidth) / 2;
+  if (!frame || !node) return;
+  const left = node.offsetLeft + (node.offsetWidth - frame.clientWidth) / 2;
+  frame.scrollTo(left, node.offsetTop - frame.clientHeight / 3);
+}
+
+function centreOnContent(stage) {
+  const choices = [".node.pinned", ".node.input", ".node:not(.outside)"];
+  centreOn(stage, choices.map((choice) => stage.querySelector(choice)).find(Boolean));
 }
 
 export function setUpViews(figure) {
@@ -27,33 +43,44 @@ export function setUpViews(figure) {
   const open = (view) => {
     if (view !== trail.at(-1)) trail.push(view);
     stage.replaceChildren(templates[view].content.cloneNode(true));
+    adoptMarks(stage);
     back.disabled = trail.length === 1;
-    scrollToFirstNode(stage);
-    showTip();
+    centreOnContent(stage);
   };
-  const openAndFocus = (view) => {
-    open(view);
-    stage.querySelector(".crumbs b").focus();
+  const reveal = (item) => {
+    centreOn(stage, item.closest(".node"));
+    pinMark(item);
+  };
+  const goBack = () => {
+    if (trail.length === 1) return;
+    trail.pop();
+    open(trail.at(-1));
+    stage.focus();
   };
   stage.addEventListener("click", ({ target }) => {
     const opener = target.closest("[data-opens]");
-    if (opener) openAndFocus(Number(opener.dataset.opens));
+    if (!opener) return;
+    const details = target.closest("[data-details]")?.dataset.details;
+    open(Number(opener.dataset.opens));
+    stage.focus();
+    const same = [...stage.querySelectorAll(ITEMS)].find((one) => one.dataset.details === details);
+    if (same) reveal(same);
   });
-  back.addEventListener("click", () => {
-    trail.pop();
-    openAndFocus(trail.at(-1));
-  });
+  back.addEventListener("click", goBack);
+  stage.addEventListener("keydown", ({ key }) => key === "Backspace" && goBack());
   figure.querySelector("select")?.addEventListener("change", ({ target }) => {
     if (target.value) open(Number(target.value));
   });
 
-  let matches = [];
-  const find = (text) => (matches = itemsMatching(templates, text)).length;
-  setUpSearch(figure, find, (at) => {
-    open(matches[at].view);
-    const item = stage.querySelectorAll("[data-item]")[matches[at].item];
-    item.classList.add("match");
-    item.scrollIntoView({ block: "nearest", inline: "center" });
+  let items = null;
+  const find = (text) => (text ? itemsMatching((items ??= itemsOf(templates)), text) : []);
+  setUpSearch(figure, find, ({ view, item }) => {
+    open(view);
+    reveal(stage.querySelectorAll(ITEMS)[item]);
   });
-  scrollToFirstNode(stage);
+  let width = 0;
+  new ResizeObserver(() => {
+    if (width !== stage.clientWidth) centreOnContent(stage);
+    width = stage.clientWidth;
+  }).observe(stage);
 }

@@ -23,19 +23,15 @@ Value EndpointsByKey(const std::vector<Endpoint>& endpoints) {
 }
 
 void AddEndRows(const char* side, const std::vector<Endpoint>& endpoints, Table& table) {
-  const std::vector<Endpoint> plain = PlainTensors(endpoints);
-  for (size_t i = 0; i < std::min(plain.size(), kMostEndsShown); ++i) {
-    const Endpoint& end = plain[i];
+  const size_t first = table.rows.size();
+  for (const Endpoint& end : PlainTensors(endpoints)) {
     table.rows.push_back(Value::Object({{"side", side},
                                         {"key", end.key.empty() ? Value() : Value(end.key)},
                                         {"dtype", DTypeValue(end.dtype)},
                                         {"shape", end.shape ? ShapeText(*end.shape) : "?"},
                                         {"tensor", end.tensor}}));
   }
-  if (plain.size() > kMostEndsShown) {
-    table.rows.push_back(Value::Object(
-        {{"side", side}, {"tensor", fmt::format("and {} more", plain.size() - kMostEndsShown)}}));
-  }
+  table.SpareTerminal(first + kMostEndsShown);
 }
 
 std::vector<Endpoint> WithoutKeys(std::vector<Endpoint> endpoints) {
@@ -96,11 +92,16 @@ Value OpsValue(const std::map<std::string, uint64_t>& ops) {
   return Value::Members(ops.begin(), ops.end());
 }
 
-Text OpsText(const std::map<std::string, uint64_t>& ops) {
+std::string OpsTitle(const ModelSummary& summary) {
+  if (!summary.serving_ops.empty()) return "Ops of " + summary.MainSignature()->key;
+  return summary.functions == 0 ? "Ops" : "Ops, in the graph and all of its functions";
+}
+
+Text OpsText(const std::map<std::string, uint64_t>& ops, std::string title) {
   std::vector<std::pair<std::string, uint64_t>> ranked(ops.begin(), ops.end());
   std::ranges::stable_sort(ranked,
                            [](const auto& a, const auto& b) { return a.second > b.second; });
-  Text text{"Ops"};
+  Text text{.title = std::move(title), .is_sketch = true};
   for (const auto& [op, count] : ranked) {
     const std::string item = fmt::format("{} {}", op, WithCommas(count));
     if (text.lines.empty() || text.lines.back().size() + item.size() > kOpsLineWidth) {
@@ -123,7 +124,8 @@ void AddSummary(const ModelSummary& summary, Findings& findings) {
   }
   findings.Add(EndsTable("Likely inputs and outputs", WithoutKeys(summary.likely_inputs),
                          WithoutKeys(summary.likely_outputs)));
-  findings.Add(OpsText(summary.ops));
+  findings.Add(
+      OpsText(summary.serving_ops.empty() ? summary.ops : summary.serving_ops, OpsTitle(summary)));
   SayRisks(summary, findings);
 
   findings.data.Set("nodes", summary.nodes)
@@ -132,6 +134,7 @@ void AddSummary(const ModelSummary& summary, Findings& findings) {
       .Set("constants", summary.constants)
       .Set("constant_bytes", summary.constant_bytes)
       .Set("ops", OpsValue(summary.ops))
+      .Set("serving_ops", summary.signatures.empty() ? Value() : OpsValue(summary.serving_ops))
       .Set("unknown_ops", Sorted(summary.unknown_ops))
       .Set("effects", Value::Object({{"files", Sorted(summary.effects.files)},
                                      {"network", Sorted(summary.effects.network)},

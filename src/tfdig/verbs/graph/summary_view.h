@@ -20,8 +20,10 @@ Table EndsTable(std::string title, const std::vector<Endpoint>& inputs,
                 const std::vector<Endpoint>& outputs);
 
 Value OpsValue(const std::map<std::string, uint64_t>& ops);
+// Says which ops people are shown: those of the main signature, or else all.
+std::string OpsTitle(const ModelSummary& summary);
 // The most frequent first.
-Text OpsText(const std::map<std::string, uint64_t>& ops);
+Text OpsText(const std::map<std::string, uint64_t>& ops, std::string title = "Ops");
 
 // Adds the keys and blocks that graphs and SavedModels share.
 void AddSummary(const ModelSummary& summary, Findings& findings);

@@ -21,22 +21,20 @@ Value ChangeRow(const Change& change) {
   return row.Set("growth_bytes", change.growth());
 }
 
-// People see what grew most and what shrank most.
+// A terminal gets what grew most and what shrank most.
 void AddChanges(std::string_view key, std::string title, Column first,
                 const std::vector<Change>& changes, Findings& findings) {
-  if (changes.size() > 2 * kTopRows)
-    title += fmt::format(" ({} of {})", 2 * kTopRows, changes.size());
   Table table{std::move(title),
               {std::move(first),
                {"a_chunks", Unit::kCount, "chunks in A"},
                {"b_chunks", Unit::kCount, "chunks in B"},
                {"growth"}}};
   Value::Array rows;
-  for (size_t i = 0; i < changes.size(); ++i) {
-    rows.push_back(ChangeRow(changes[i]));
-    if (i >= kTopRows && i + kTopRows < changes.size()) continue;
-    table.rows.emplace_back(rows.back()).Set("growth", SignedBytes(changes[i].growth()));
+  for (const Change& change : changes) {
+    rows.push_back(ChangeRow(change));
+    table.rows.emplace_back(rows.back()).Set("growth", SignedBytes(change.growth()));
   }
+  if (changes.size() > 2 * kTopRows) table.SpareTerminal(kTopRows, changes.size() - kTopRows);
   findings.data.Set(key, std::move(rows));
   findings.Add(std::move(table));
 }

@@ -11,6 +11,8 @@
 namespace tfdig::memory {
 namespace {
 
+constexpr size_t kMostFailuresListed = 2000;
+
 // `diff` takes the flag once for both of its sources, or once for each.
 std::optional<uint64_t> WantedFailure(const Input& input, const Context& context) {
   const auto& given = context.options[kFailureFlag];
@@ -36,11 +38,13 @@ class LogArtifact final : public HeapArtifact {
     Findings findings = HeapArtifact::Show();
     findings.data.Set("failures", log_.totals.failures).Set("warnings", log_.totals.warnings);
     if (log_.totals.failures > 1) {
-      findings.Add(
-          Table{fmt::format("This is failure {} of {}; --failure picks another", number_,
-                            log_.totals.failures),
-                {{"failure"}, {"allocator"}, {"request", Unit::kBytes}, {"verdict"}, {"op"}},
-                overview_});
+      Table table{fmt::format("This is failure {} of {}; --failure picks another", number_,
+                              log_.totals.failures),
+                  {{"failure"}, {"allocator"}, {"request", Unit::kBytes}, {"verdict"}, {"op"}},
+                  overview_,
+                  log_.totals.failures - overview_.size()};
+      table.SpareTerminal(kTopRows);
+      findings.Add(std::move(table));
     }
     if (log_.totals.warnings > 0) {
       findings.Add(Text{"",
@@ -63,7 +67,7 @@ class LogArtifact final : public HeapArtifact {
   Heap ReadHeap() override { return std::move(log_.heap); }
 
   void AddToOverview(const Failure& failure) {
-    if (overview_.size() == kTopRows) return;
+    if (overview_.size() == kMostFailuresListed) return;
     const Heap& heap = failure.heap;
     overview_.push_back(Value::Object({{"failure", failure.number},
                                        {"allocator", TextOrNull(heap.allocator)},

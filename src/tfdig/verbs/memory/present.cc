@@ -107,15 +107,14 @@ Text Sparkline(const Heap& heap) {
 Table Ranking(const Heap& heap, std::string title, Column key,
               const std::vector<Holding>& holdings) {
   if (!heap.complete) title += ", among the chunks read";
-  if (holdings.size() > kTopRows) title += fmt::format(" ({} of {})", kTopRows, holdings.size());
+
   Table table{std::move(title),
               {std::move(key),
                {"chunks", Unit::kCount},
                {"size_bytes", Unit::kBytes, "total"},
                {"share", Unit::kBar, "of in use"}}};
   const auto in_use = static_cast<double>(BytesOf(heap.in_use).value_or(0));
-  for (size_t i = 0; i < std::min(holdings.size(), kTopRows); ++i) {
-    const Holding& holding = holdings[i];
+  for (const Holding& holding : holdings) {
     table.rows.push_back(Value::Object(
         {{"op", holding.op},
          {"chunk_bytes", holding.chunk_size},
@@ -123,6 +122,7 @@ Table Ranking(const Heap& heap, std::string title, Column key,
          {"size_bytes", holding.bytes},
          {"share", in_use > 0 ? Value(static_cast<double>(holding.bytes) / in_use) : Value()}}));
   }
+  table.SpareTerminal(kTopRows);
   return table;
 }
 
@@ -149,15 +149,15 @@ Value::Array BufferRows(const Heap& heap) {
 }
 
 Table BufferTable(const Heap& heap) {
-  Value::Array rows = BufferRows(heap);
-  rows.resize(std::min(rows.size(), kTopRows));
-  return {"Largest buffers",
-          {{"size_bytes", Unit::kBytes, "size"},
-           {"unpadded_bytes", Unit::kBytes, "unpadded"},
-           {"shape"},
-           {"op"},
-           {"source"}},
-          std::move(rows)};
+  Table table{"Largest buffers",
+              {{"size_bytes", Unit::kBytes, "size"},
+               {"unpadded_bytes", Unit::kBytes, "unpadded"},
+               {"shape"},
+               {"op"},
+               {"source"}},
+              BufferRows(heap)};
+  table.SpareTerminal(kTopRows);
+  return table;
 }
 
 Value ProgramData(const Program& program) {
@@ -250,9 +250,9 @@ void AddDiagnosis(const Diagnosis& diagnosis, Findings& findings) {
   if (diagnosis.verdict == Verdict::kUnknown) verdict.tone = Tone::kWarning;
   AppendWrapped(diagnosis.headline, "", verdict.lines);
   AppendWrapped(diagnosis.arithmetic, "", verdict.lines);
-  findings.Add(std::move(verdict));
-  findings.Add(Bullets("Take care", diagnosis.caveats, Tone::kWarning));
-  findings.Add(Bullets("What to do", diagnosis.advice));
+  findings.Add(AsSketch(std::move(verdict)));
+  findings.Add(AsSketch(Bullets("Take care", diagnosis.caveats, Tone::kWarning)));
+  findings.Add(AsSketch(Bullets("What to do", diagnosis.advice)));
 }
 
 Findings ShowHeap(const Heap& heap, const Diagnosis& diagnosis) {
@@ -261,11 +261,11 @@ Findings ShowHeap(const Heap& heap, const Diagnosis& diagnosis) {
   Findings findings{HeapData(heap, diagnosis)};
   findings.data.Set("by_op", HoldingRows(by_op)).Set("by_size", HoldingRows(by_size));
   AddDiagnosis(diagnosis, findings);
-  findings.Add(PoolPicture(heap)).Add(Figures(heap)).Add(BufferTable(heap));
+  findings.Add(AsSketch(PoolPicture(heap))).Add(Figures(heap)).Add(BufferTable(heap));
   findings.Add(
       Ranking(heap, "Sizes that hold most", {"chunk_bytes", Unit::kCount, "bytes each"}, by_size));
   findings.Add(Ranking(heap, "Operations that hold most", {"op"}, by_op));
-  findings.Add(Sparkline(heap));
+  findings.Add(AsSketch(Sparkline(heap)));
   if (!by_size.empty() && by_op.empty()) {
     findings.Add(
         Text{"",

@@ -162,10 +162,10 @@ Table EventsArtifact::TagTable(const std::vector<RunSummary>& runs) const {
 
 void EventsArtifact::KeepTopRows(Table& table, size_t otherwise) const {
   const auto top = context().options[kTopFlag];
-  const size_t shown = top ? *top : otherwise;
-  if (shown >= table.rows.size()) return;
-  if (!table.title.empty()) table.title += fmt::format(" ({} of {})", shown, table.rows.size());
-  table.rows.resize(shown);
+  if (!top) return table.SpareTerminal(otherwise);
+  const size_t kept = std::min<size_t>(*top, table.rows.size());
+  if (!table.title.empty()) table.left_out = table.rows.size() - kept;
+  table.rows.resize(kept);
 }
 
 Findings EventsArtifact::Show() {

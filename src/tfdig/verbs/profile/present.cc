@@ -24,7 +24,7 @@ void DropColumn(Table& table, std::string_view key) {
 }
 
 Table DeviceTable(const std::vector<Group>& devices, int64_t wall_ps, size_t top) {
-  Table table{TitleOf("Devices", top, devices.size()),
+  Table table{"Devices",
               {{"name", Unit::kPlain, "device"},
                {"events", Unit::kCount},
                {"wall_us", Unit::kMicros, "wall"},
@@ -37,12 +37,15 @@ Table DeviceTable(const std::vector<Group>& devices, int64_t wall_ps, size_t top
                                         {"busy_us", Micros(device.busy_ps)},
                                         {"busy_share", ShareOf(device.busy_ps, wall_ps)}}));
   }
+  table.left_out = devices.size() - table.rows.size();
+  table.is_sketch = devices.size() == 1;  // of the figures and the timeline
   return table;
 }
 
 Table TopOpsTable(const std::vector<Group>& ops, size_t top) {
   Table table = GroupTable(ops, Key::kOp, top);
-  table.title = TitleOf("Operations", top, ops.size());
+  table.title = "Operations";
+  table.left_out = ops.size() - table.rows.size();
   for (const char* key : {"total_us", "output_bytes"}) DropColumn(table, key);
   return table;
 }
@@ -52,7 +55,8 @@ Table LongestOnPath(const std::vector<Event>& path, size_t top) {
   const auto rank = [](const Event& e) { return std::tuple(-e.duration_ps, e.step, e.start_ps); };
   std::ranges::partial_sort_copy(path, longest, {}, rank, rank);
   Table table = EventTable(longest);
-  table.title = TitleOf("Longest on the critical path", top, path.size());
+  table.title = "Longest on the critical path";
+  table.left_out = path.size() - longest.size();
   DropColumn(table, "device");
   return table;
 }
@@ -88,14 +92,14 @@ Table GapTable(const std::vector<Gap>& gaps, const Summary& summary) {
 
 // For people, each of the host's events in a gap takes a row.
 Table WithHostRows(Table table) {
+  for (Column& column : table.columns) column.names_group = true;
   table.columns.push_back({"overlap_us", Unit::kMicros, "host for"});
   table.columns.push_back({"name", Unit::kPlain, "in"});
   Value::Array rows;
   for (const Value& gap : table.rows) {
-    rows.push_back(gap);
     const Value::Array& host = *gap["host"].get_if<Value::Array>();
-    for (const Value& work : host)
-      (&work == host.data() ? rows.back() : rows.emplace_back()).SetAll(work);
+    if (host.empty()) rows.push_back(gap);
+    for (const Value& work : host) rows.emplace_back(gap).SetAll(work);
   }
   table.rows = std::move(rows);
   return table;
@@ -121,11 +125,6 @@ Facts Headline(const Summary& summary, bool has_steps, bool waits, std::optional
 
 double ShareOf(int64_t part, int64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
-std::string TitleOf(std::string_view title, size_t shown, size_t all) {
-  if (shown >= all) return std::string(title);
-  return fmt::format("{} ({} of {})", title, WithCommas(shown), WithCommas(all));
 }
 
 Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top) {
@@ -165,7 +164,7 @@ Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top) {
     add("device_times", std::move(devices));
   }
   AddAccelerators(timeline, top.value_or(9), findings);
-  add("top_ops", TopOpsTable(timeline.Groups(), top.value_or(6)));
+  add("top_ops", AsSketch(TopOpsTable(timeline.Groups(), top.value_or(6))));
   add("longest_on_critical_path", LongestOnPath(path, top.value_or(3)));
   Table gaps = GapTable(timeline.IdleGaps(top.value_or(3)), summary);
   findings.data.Set("idle_gaps", gaps.rows);

@@ -10,8 +10,6 @@ namespace tfdig::profile {
 
 // 0 if the whole is.
 double ShareOf(int64_t part, int64_t whole);
-// A list that is cut says so.
-std::string TitleOf(std::string_view title, size_t shown, size_t all);
 
 // Each list is cut to `top` rows, or to what fits one screen.
 Findings ShowTimeline(const Timeline& timeline, std::optional<size_t> top);

@@ -53,9 +53,9 @@ Value AddPeakRows(const Peak& peak, size_t top, Table& table) {
 
 Value::Array AddPeakTable(const std::vector<Peak>& peaks, size_t top, Findings& findings) {
   Table table{"Peak memory, and what was live then",
-              {{"allocator"},
-               {"peak", Unit::kBytes},
-               {"at", Unit::kMicros},
+              {{.key = "allocator", .names_group = true},
+               {.key = "peak", .unit = Unit::kBytes, .names_group = true},
+               {.key = "at", .unit = Unit::kMicros, .names_group = true},
                {"size_bytes", Unit::kBytes, "size"},
                {"tensor"},
                {"node"}}};
@@ -63,8 +63,10 @@ Value::Array AddPeakTable(const std::vector<Peak>& peaks, size_t top, Findings& 
   for (const Peak& peak : peaks) {
     const size_t first = table.rows.size();
     allocators.push_back(AddPeakRows(peak, top, table));
-    table.rows[first].Set("allocator", peak.allocator).Set("peak", peak.size_bytes);
-    table.rows[first].Set("at", Micros(peak.at_ps));
+    for (Value& row : std::span(table.rows).subspan(first)) {
+      row.Set("allocator", peak.allocator).Set("peak", peak.size_bytes);
+      row.Set("at", Micros(peak.at_ps));
+    }
   }
   findings.Add(std::move(table));
   return allocators;

@@ -129,14 +129,15 @@ void AddSlowestSteps(std::vector<StepTime> steps, size_t top, Findings& findings
   std::ranges::stable_sort(steps, std::greater(), &StepTime::duration_ps);
   steps.resize(std::min(top, all));
   Table table = StepTable(steps);
-  table.title = TitleOf("Slowest steps", top, all);
+  table.title = "Slowest steps";
+  table.left_out = all - steps.size();
   findings.data.Set("slowest_steps", table.rows);
-  findings.Add(std::move(table));
+  findings.Add(AsSketch(std::move(table)));
 }
 
 void AddAccelerators(const Timeline& timeline, size_t top, Findings& findings) {
   const std::vector<AcceleratorTime> times = AcceleratorTimes(timeline);
-  Table table{TitleOf("Compute and collectives, slowest device first", top, times.size()),
+  Table table{"Compute and collectives, slowest device first",
               {{"name", Unit::kPlain, "device"},
                {"compute_us", Unit::kMicros, "compute"},
                {"collective_us", Unit::kMicros, "collectives"},
@@ -150,6 +151,7 @@ void AddAccelerators(const Timeline& timeline, size_t top, Findings& findings) {
                                         {"collective_us", Micros(time.collective_ps)},
                                         {"exposed_collective_us", Micros(time.exposed_ps)}}));
   }
+  table.left_out = times.size() - table.rows.size();
   findings.data.Set("accelerators", table.rows)
       .Set("slowest_device", times.size() > 1 ? times[0].device : Value())
       .Set("exposed_collective_us",

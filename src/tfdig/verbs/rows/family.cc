@@ -22,6 +22,7 @@ std::vector<Flag> ReadingFlags() {
       kSkipFlag,
       kLimitFlag,
       kCheckFiniteFlag,
+      kCountsFlag,
   };
 }
 

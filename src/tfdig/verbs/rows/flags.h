@@ -14,6 +14,8 @@ constexpr IntegerFlag kSkipFlag{
     {"skip", "N", "cat stats diff extract", "pass over the first N elements or records"}};
 constexpr IntegerFlag kLimitFlag{
     {"limit", "N", "cat stats diff extract", "stop after N elements or records"}};
+constexpr TextFlag kCountsFlag{
+    {"counts", "COLUMN", "stats", "count each value of this column of text or integers"}};
 constexpr ListFlag kDtypesFlag{
     {"dtypes", "LIST", "", "the components of a file that has no metadata, as float32,string"}};
 constexpr IntegerFlag kCycleLengthFlag{

@@ -5,9 +5,13 @@
 #include "tfdig/tensor/number_stats.h"
 #include "tfdig/verbs/rows/artifact.h"
 #include "tfdig/verbs/rows/flags.h"
+#include "tfdig/verbs/rows/value_counts.h"
 
 namespace tfdig::dataset {
 namespace {
+
+// Room for the largest vocabularies.
+constexpr ValueCounts::Limits kCountLimits{300'000, 32 * kMiB};
 
 struct ColumnFigures {
   NumberStats numbers;  // for a column of strings, of their lengths
@@ -75,10 +79,53 @@ Value RowOfStrings(const Field& field, const NumberStats& lengths) {
   return std::move(row.Set("count", measured["count"]).Set("empty", measured["zeros"]));
 }
 
+ValueCounts CountValues(const RowSource& dataset, size_t column, RowRange range) {
+  const ColumnPicker picker(dataset, {column});
+  ValueCounts total(kCountLimits);
+  const auto task = [&](RowSpan& rows) -> Finish {
+    ColumnPicker::Reader reader(picker);
+    ValueCounts counts(kCountLimits);
+    rows.ForEach([&](const Row& row) {
+      reader.ForEachCell(row, [&](size_t, const Cell& cell) { counts.Add(cell.values()); });
+    });
+    return [&, counts = std::move(counts)] {
+      total.Merge(counts);
+      if (!total.has_given_up()) return;
+      throw Unsupported(
+          {dataset.path(), fmt::format("column '{}'", dataset.schema().fields[column].name),
+           fmt::format("--counts keeps at most {} different values, of {} in all",
+                       WithCommas(kCountLimits.values), HumanBytes(kCountLimits.text_bytes)),
+           "count fewer rows with --limit, or convert to Parquet and count with DuckDB"});
+    };
+  };
+  Pass(Regroup(dataset.Rows(), range), task, nullptr).RunToEnd();
+  return total;
+}
+
+Findings CountsOfColumn(const RowSource& dataset, const std::string& name, const Context& context) {
+  for (const Flag& flag : std::vector<Flag>{kSelectFlag, kExcludeFlag, kCheckFiniteFlag}) {
+    if (!context.options.Has(flag)) continue;
+    throw Usage(fmt::format("--counts reads one column, and so takes no --{}", flag.name));
+  }
+  const size_t column = dataset.schema().Resolve(name, dataset.path());
+  const Field& field = dataset.schema().fields[column];
+  if (!IsCountable(field)) {
+    throw Unsupported({dataset.path(), fmt::format("column '{}'", name),
+                       fmt::format("--counts needs text or integers, and its type is {}",
+                                   field.dtype ? field.dtype->name : "mixed"),
+                       "`tfdig report` draws a histogram of other numbers"});
+  }
+  Table table = CountTable(CountValues(dataset, column, RangeOf(context.options)), field);
+  if (table.rows.empty()) context.note(fmt::format("the rows read have no value of '{}'", name));
+  return Findings::Listing(std::move(table));
+}
+
 }  // namespace
 
 Findings ColumnStats(const RowSource& dataset, const Context& context) {
   dataset.NewDecoder();
+  if (const auto name = context.options[kCountsFlag])
+    return CountsOfColumn(dataset, *name, context);
   Schema schema = SelectFields(dataset.schema(), context.selection(), dataset.path());
   std::erase_if(schema.fields, [&](const Field& field) {
     if (!field.dtype) context.note(fmt::format("'{}' is left out: its type is mixed", field.name));

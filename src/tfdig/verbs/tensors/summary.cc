@@ -39,10 +39,8 @@ double ShareOf(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-// Keras 3 keys a model's weights under its optimizer, so a variable's own name tells more.
 std::string TopScope(const TensorStore& store, const TensorInfo& tensor) {
-  std::string_view name = store.VariableName(tensor);
-  if (name.find('/') == name.npos) name = WithoutAttribute(tensor.name);
+  const std::string_view name = ScopedName(store, tensor);
   // Names from PyTorch are divided by dots.
   return std::string(name.substr(0, name.find(name.find('/') != name.npos ? '/' : '.', 1)));
 }
@@ -69,10 +67,7 @@ Table GroupTable(std::string title, const std::string& key,
 }
 
 void AddFirstRows(Table table, size_t most, Findings& findings) {
-  if (table.rows.size() > most) {
-    table.title += fmt::format(" (the first {} of {})", most, WithCommas(table.rows.size()));
-    table.rows.resize(most);
-  }
+  table.SpareTerminal(most);
   findings.Add(std::move(table));
 }
 
@@ -101,6 +96,12 @@ uint64_t BytesOf(const TensorStore& store, const TensorInfo& tensor) {
   const auto* checkpoint = dynamic_cast<const checkpoint::Checkpoint*>(&store);
   if (tensor.dtype->is_fixed_width() || checkpoint == nullptr) return tensor.fixed_bytes();
   return checkpoint->StoredBytes(tensor).value_or(0);
+}
+
+// Keras 3 keys a model's weights under its optimizer, so a variable's own name tells more.
+std::string_view ScopedName(const TensorStore& store, const TensorInfo& tensor) {
+  const std::string_view name = store.VariableName(tensor);
+  return name.find('/') != name.npos ? name : WithoutAttribute(tensor.name);
 }
 
 std::vector<size_t> CutAxes(const TensorInfo& tensor) {
@@ -180,8 +181,8 @@ void Summarize(const TensorStore& store, Facts facts, Findings& findings) {
   }
   findings.Add(std::move(facts)).Add(std::move(dtypes));
   AddFirstRows(std::move(scopes), kRowsShown, findings);
-  findings.Add(std::move(largest));
-  AddFirstRows(std::move(partitions), kRowsShown, findings);
+  findings.Add(AsSketch(std::move(largest)));
+  AddFirstRows(AsSketch(std::move(partitions)), kRowsShown, findings);
 }
 
 }  // namespace tfdig

@@ -12,6 +12,8 @@ namespace tfdig {
 
 // For strings and variants, what a checkpoint's index tells, or 0.
 uint64_t BytesOf(const TensorStore& store, const TensorInfo& tensor);
+// The name by which it is put into a scope.
+std::string_view ScopedName(const TensorStore& store, const TensorInfo& tensor);
 // Along which it is partitioned.
 std::vector<size_t> CutAxes(const TensorInfo& tensor);
 

@@ -15,16 +15,13 @@ namespace {
 
 // Sets "quantization" for programs, and "quantized" for people.
 void AddQuantization(const Quantization& how, Value& row) {
-  if (!how.other_scheme.empty()) row.Set("quantized", "by blocks, or by a custom scheme");
-  if (!how.other_scheme.empty() || how.scales.empty()) return;
-  row.Set("quantization",
-          Value::Object({{"scales", std::vector<double>(how.scales.begin(), how.scales.end())},
-                         {"zero_points", how.zero_points},
-                         {"axis", how.axis}}));
-  row.Set("quantized",
-          how.scales.size() == 1
-              ? fmt::format("scale {}, zero point {}", how.scales[0], how.zero_points[0])
-              : fmt::format("{} along axis {}", Counted(how.scales.size(), "scale"), how.axis));
+  if (how.other_scheme.empty() && !how.scales.empty()) {
+    row.Set("quantization",
+            Value::Object({{"scales", std::vector<double>(how.scales.begin(), how.scales.end())},
+                           {"zero_points", how.zero_points},
+                           {"axis", how.axis}}));
+  }
+  if (const std::string text = QuantizationText(how); !text.empty()) row.Set("quantized", text);
 }
 
 Table EmptyEndsTable(std::string title) {
@@ -87,6 +84,14 @@ void AddFlexRisks(const Operator& op, Risks& risks) {
 }
 
 }  // namespace
+
+std::string QuantizationText(const Quantization& how) {
+  if (!how.other_scheme.empty()) return "by blocks, or by a custom scheme";
+  if (how.scales.empty()) return {};
+  return how.scales.size() == 1
+             ? fmt::format("scale {}, zero point {}", how.scales[0], how.zero_points[0])
+             : fmt::format("{} along axis {}", Counted(how.scales.size(), "scale"), how.axis);
+}
 
 LiteArtifact::LiteArtifact(Input& input, Context& context)
     : Artifact("tflite", input.name(), context),

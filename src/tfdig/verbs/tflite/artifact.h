@@ -31,6 +31,8 @@ class LiteArtifact final : public Artifact, public Screened {
 
 // Such as "int8 [1, 4]".
 std::string TypeText(const Tensor& tensor);
+// Such as "scale 0.5, zero point 3". Empty for a tensor that is not quantized.
+std::string QuantizationText(const Quantization& how);
 // That of its first output, as operators have none.
 std::string NameOf(const Subgraph& graph, const Operator& op);
 
