@@ -4,10 +4,16 @@ import itertools
 import json
 import re
 import shutil
+import sys
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pytest
+
+sys.path.append(str(Path(__file__).parent))  # for report_hands and report_samples
+
+import report_samples
 
 # Without these, Chromium reaches for its maker's hosts.
 QUIET = [
@@ -18,6 +24,19 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+QUIET_FIREFOX = {
+    "app.normandy.enabled": False,
+    "app.update.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.dns.disabled": True,
+    "toolkit.telemetry.enabled": False,
+}
+# WebDriver BiDi in Firefox cannot yet emulate these, which Playwright does unless told not to.
+NO_EMULATION = dict.fromkeys(
+    ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
+)
 
 
 class Markup(HTMLParser):
@@ -43,6 +62,17 @@ class Markup(HTMLParser):
     def tips(self):
         return [attrs["title"] for _, attrs in self.tags if "title" in attrs]
 
+    def details(self, heading):
+        """Of the first node with that name, by label."""
+        tip = next(tip for tip in self.tips() if tip.startswith(heading + "\n") and "\nop\t" in tip)
+        return dict(line.split("\t") for line in tip.split("\n")[1:])
+
+    def rows(self, title):
+        """The text of each cell of the table in that pane."""
+        table = self.source.split(f"<h3>{title}</h3>")[1].split("</table>")[0].split("<tbody>")[1]
+        cells = (re.findall("<td.*?</td>", row) for row in table.splitlines()[:-1])
+        return [[Markup(cell).text for cell in row] for row in cells]
+
 
 @pytest.fixture
 def write_page(tfdig, fixtures, tmp_path):
@@ -62,35 +92,116 @@ def markup(write_page):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def sample(tf, tmp_path_factory):
+    """The path of a file of report_samples, which is written when it is first asked for."""
+    folder = tmp_path_factory.mktemp("samples")
+    writers = {
+        "logs": report_samples.write_long_log,
+        "deep": report_samples.write_deep_model,
+        "labels.tfrecord": report_samples.write_labels,
+    }
+
+    def path_of(name):
+        if name in writers and not (folder / name).exists():
+            writers[name](tf, folder / name)
+        if name.startswith("net.") and not (folder / "net.tflite").exists():
+            report_samples.write_keras_files(tf, folder)
+        return folder / name
+
+    return path_of
+
+
+@pytest.fixture(scope="session")
+def shared_page(tfdig, fixtures, tmp_path_factory):
+    """Writes the page of the same words only once."""
+    folder = tmp_path_factory.mktemp("pages")
+    pages, numbers = {}, itertools.count()
+
+    def path_of(*words, exit=0):
+        if words not in pages:
+            path = folder / f"page{next(numbers)}.html"
+            tfdig("report", *words, "-o", path, cwd=fixtures, exit=exit)
+            pages[words] = path
+        return pages[words]
+
+    return path_of
+
+
+@pytest.fixture(scope="session")
+def tab():
+    """One tab of each kind for all tests, since starting a browser or a tab takes a while."""
     from playwright.sync_api import sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "these tests need chromium on PATH"
+    def launch(name):
+        program = (
+            shutil.which(name) or shutil.which(f"{name}-browser") or shutil.which(f"{name}-esr")
+        )
+        assert program, f"these tests need {name} on PATH"
+        if name == "chromium":
+            return playwright.chromium.launch(executable_path=program, args=QUIET)
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program, firefox_user_prefs=QUIET_FIREFOX
+        )
+
+    browsers, tabs = {}, {}
+
+    def tab_of(name, is_phone):
+        if name not in browsers:
+            browsers[name] = launch(name)
+        if (name, is_phone) not in tabs:
+            phone = {"has_touch": True, "is_mobile": True} if is_phone else {}
+            page = browsers[name].new_page(**(NO_EMULATION if name == "firefox" else phone))
+            tabs[name, is_phone] = Tab(page, name, is_phone)
+        return tabs[name, is_phone]
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield tab_of
+
+
+class Tab:
+    """It collects every error, dialog and request as trouble."""
+
+    def __init__(self, page, browser, is_phone):
+        self.page, self.browser, self.is_phone = page, browser, is_phone
+        self.trouble = trouble = []
+        self.own = own = ["data:"]
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(error.message))
+        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda ask: ask.url.startswith(tuple(own)) or trouble.append(ask.url))
+
+    def open(self, path):
+        self.own.append(path.as_uri())
+        self.page.set_viewport_size({"width": 400 if self.is_phone else 1280, "height": 900})
+        if self.browser == "chromium":
+            self.page.emulate_media(color_scheme="light")
+        self.page.goto(path.as_uri())
+        self.page.wait_for_selector("body[data-ready]")
+        return self.page
+
+    def check(self):
+        trouble = self.trouble.copy()
+        self.trouble.clear()
+        assert trouble == []
 
 
 @pytest.fixture
-def open_page(browser, write_page):
-    """Opens a report. The test fails at any error, dialog or request."""
-    trouble = []
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
-    own = ["data:"]
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error.message))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda ask: ask.url.startswith(tuple(own)) or trouble.append(ask.url))
+def open_page(tab, shared_page):
+    """Opens a report in Chromium. The test fails at any error, dialog or request."""
+    desktop = tab("chromium", False)
+    yield lambda *words, exit=0: desktop.open(shared_page(*words, exit=exit))
+    desktop.check()
 
-    def open_report(*words, exit=0):
-        own.append(write_page(*words, exit=exit).as_uri())
-        page.goto(own[-1])
-        page.wait_for_selector("body[data-ready]")
-        return page
 
-    yield open_report
-    page.close()
-    assert trouble == []
+@pytest.fixture(params=["pointer", "keyboard", "touch", "firefox-pointer", "firefox-keyboard"])
+def use_page(request, tab, shared_page):
+    """Opens a report, and gives the hand that uses it. Touch is on a screen 400 pixels wide."""
+    import report_hands
+
+    browser, _, hand = request.param.rpartition("-")
+    own = tab(browser or "chromium", hand == "touch")
+    yield lambda *words: report_hands.HANDS[hand](own.open(shared_page(*words)))
+    own.check()
 
 
 def field(number, value):

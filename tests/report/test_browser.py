@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from report_hands import card, column, pane, shown_range, shown_span
 
 pytestmark = pytest.mark.extended
 
@@ -21,33 +22,12 @@ KINDS = {
     ),
     "saved_model": ("graph/digits", {"nodes": "nodes", "saved tensors": "tensors"}),
     "graph": ("graph/gate.pbtxt", {"nodes": "nodes"}),
+    "keras": ("keras/model.keras", {"parameters": "parameters"}),
+    "tflite": ("keras/model.tflite", {"operators": "nodes"}),
     "transfer": (None, {"nodes": "nodes"}),
     "snapshot": ("dataset/sentences", {"elements": "elements", "shards": "shards"}),
     "tfrecord": ("dataset/shapes.tfrecord", {"records": "records", "size": "size_bytes"}),
 }
-
-
-def pane(page, title):
-    return page.locator(".pane", has=page.get_by_role("heading", name=title, exact=True))
-
-
-def column(table, heading):
-    """Raw values where there are any, and otherwise text."""
-    headings = table.locator("th").all_text_contents()
-    cells = table.locator(f"tbody tr:visible td:nth-child({headings.index(heading) + 1})")
-    return cells.evaluate_all(
-        "cells => cells.map(c => 'value' in c.dataset ? Number(c.dataset.value) : c.textContent)"
-    )
-
-
-def shown_range(page):
-    ends = page.locator(".range").first
-    return float(ends.get_attribute("data-from")), float(ends.get_attribute("data-to"))
-
-
-def shown_span(page):
-    start, end = shown_range(page)
-    return end - start
 
 
 def pixels(page, selector=".lanes canvas"):
@@ -103,7 +83,7 @@ def test_timeline_zooms_and_pans_with_its_memory(open_page, tfdig, fixtures):
     assert pixels(page, ".levels canvas") != levels
 
     tracks = page.get_by_role("group", name="Timeline")
-    tracks.press("ArrowRight")
+    tracks.press("Shift+ArrowRight")
     assert shown_range(page)[0] == pytest.approx(0.35 * wall)
     page.mouse.move(300, tracks.bounding_box()["y"] + 50)
     page.mouse.down()
@@ -115,6 +95,7 @@ def test_timeline_zooms_and_pans_with_its_memory(open_page, tfdig, fixtures):
     page.keyboard.up("Control")
     pixels(page)
     assert shown_span(page) < wall / 2
+    tracks.press("Escape")
     tracks.press("0")
     assert pixels(page) == lanes
 
@@ -127,9 +108,10 @@ def test_timeline_finds_events_and_walks_the_critical_path(open_page, tfdig, fix
     search.fill("MatMul")
     assert page.locator(".found").inner_text() == f"{len(matches)} matches"
     search.press("Enter")
-    assert page.locator(".chosen").inner_text().startswith(matches[0]["node"])
+    first = next(event for event in matches if event["op"] == "MatMul")
+    assert card(page)["heading"] == first["node"]
     start, end = shown_range(page)
-    assert start <= matches[0]["start_us"] <= end
+    assert start <= first["start_us"] <= end
 
     search.fill("")
     page.get_by_label("Critical path only").check()
@@ -137,7 +119,7 @@ def test_timeline_finds_events_and_walks_the_critical_path(open_page, tfdig, fix
     path = tfdig.json("ls", "profile/run_metadata.pb", "--critical-path", cwd=fixtures)
     for _ in path:
         search.press("Enter")
-        walked.append(page.locator(".chosen").inner_text().split(" · ")[0])
+        walked.append(card(page)["heading"])
     assert sorted(walked) == sorted(event["node"] for event in path)
 
 
@@ -145,7 +127,8 @@ def test_hover_gives_an_event_and_names_stay_text(open_page, write_step, hostile
     page = open_page(write_step([(hostile, "Add", 0, 100), ("b", hostile, 100, 100)], hostile))
     pixels(page)
     page.locator(".lanes canvas").hover(position={"x": 100, "y": 30})
-    assert page.locator("#tip").inner_text().split("\n")[:3] == [hostile, "Add", "100 us, from 0"]
+    tip = card(page, "#tip")
+    assert [tip[key] for key in ("heading", "op", "duration")] == [hostile, "Add", "100 us"]
     assert hostile in column(pane(page, "Nodes"), "node")
     assert page.locator("img").count() == 0
 
@@ -175,7 +158,6 @@ def test_two_profiles_show_the_changes_of_diff(open_page, tfdig, fixtures):
     changes = tfdig.json("diff", *pair, cwd=fixtures, exit=1)["changes"]
     for heading, key in {"op": "name", "self A": "a_us", "self B": "b_us"}.items():
         assert column(pane(page, "Changes by op"), heading) == [row[key] for row in changes]
-    assert page.locator(".timeline").count() == 2
 
 
 def test_the_request_is_to_scale_with_the_largest_hole(open_page, tfdig, fixtures):
@@ -201,7 +183,7 @@ def test_treemap_has_true_areas_and_opens_scopes(open_page, tmp_path):
         return first["width"] * first["height"] / (second["width"] * second["height"])
 
     assert area_ratio() == pytest.approx(3, rel=0.01)
-    page.locator("button.tile").press("Enter")
+    page.locator(".tile[data-opens]").click()
     assert page.locator(".crumbs").inner_text() == "all / a"
     assert area_ratio() == pytest.approx(2, rel=0.01)
     page.get_by_role("button", name="Back").click()
@@ -215,11 +197,11 @@ def test_graph_search_opens_the_scope_of_a_node(open_page, tmp_path):
         'node { name: "block/second" op: "Tanh" input: "block/first" }'
     )
     page = open_page(tmp_path / "g.pbtxt")
-    assert page.locator("button.node b").all_inner_texts() == ["x", "block"]
+    assert page.locator(".node:not(.outside) b").all_inner_texts() == ["x", "block"]
     page.get_by_label("Find a node or op").fill("tanh")
     page.keyboard.press("Enter")
-    assert page.locator("button.node b").all_inner_texts() == ["first", "second"]
-    assert page.locator(".match b").inner_text() == "second"
+    assert page.locator(".node:not(.outside) b").all_inner_texts() == ["first", "second"]
+    assert page.locator(".pinned b").inner_text() == "second"
 
 
 def test_images_are_shown_as_images(open_page, tfdig, tmp_path):
@@ -253,3 +235,114 @@ def test_themes_follow_the_system_and_the_switch(open_page):
     assert all(now != before for now, before in zip(look(), light, strict=True))
     page.get_by_role("button", name="Switch theme").click()
     assert look() == light
+
+
+def test_a_hover_gives_what_a_click_pins(open_page, sample):
+    for path, selector in [
+        ("graph/digits", ".node.input"),
+        ("graph/digits", ".tile"),
+        ("memory/training.dump", ".heap .hole"),
+        ("profile/run_metadata.pb", ".levels"),
+        (sample("logs"), ".chart"),
+        (sample("labels.tfrecord"), ".histogram"),
+    ]:
+        page = open_page(path)
+        page.locator(selector).first.hover()
+        tip = card(page, "#tip")
+        page.locator(selector).first.click()
+        assert len(tip) > 1
+        assert card(page) == tip
+        page.keyboard.press("Escape")
+        assert not page.locator("#pinned").is_visible()
+
+
+def test_twelve_runs_have_twelve_swatches_which_their_lines_share(open_page, sample):
+    page = open_page(sample("logs"))
+    colours = "(all, key) => all.map(one => getComputedStyle(one)[key])"
+    swatches = page.locator(".runs i").evaluate_all(colours, "borderTopColor")
+    assert len(set(swatches)) == 12
+    assert (
+        page.locator(".chart").first.locator(".curve").evaluate_all(colours, "stroke") == swatches
+    )
+
+
+def test_a_thinned_curve_keeps_its_spike_and_what_is_not_finite(open_page, tf, tmp_path):
+    with tf.io.TFRecordWriter(str(tmp_path / "events.out.tfevents.1")) as writer:
+        for step in range(100_500):
+            value = {"tag": "loss", "simple_value": {777: 50, 888: np.nan}.get(step, 1)}
+            event = tf.compat.v1.Event(wall_time=1, step=step, summary={"value": [value]})
+            writer.write(event.SerializeToString())
+    page = open_page(tmp_path / "events.out.tfevents.1")
+    assert "Thinned 1 curve" in page.locator(".notes").inner_text()
+    assert "1 not finite" in page.locator(".caption").inner_text()
+    assert page.locator(".broken").get_attribute("d") == "M0.8 0V100"
+    page.locator(".chart").press("Home")
+    page.keyboard.press("h")
+    assert card(page)["heading"] == "50 at step 777"
+
+
+def test_bars_are_as_tall_as_their_counts(open_page, sample):
+    page = open_page(sample("labels.tfrecord"))
+    height = """(svg, bin) => Array.from({ length: 1000 }).filter(
+        (_, y) => svg.firstChild.isPointInFill(new DOMPoint(bin + 0.5, y + 0.5))).length"""
+    bars = page.get_by_role("group", name="label", exact=True).locator("svg")
+    assert [bars.evaluate(height, label) for label in (0, 1, 99)] == [1, 33, 1000]
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_treemap_labels_have_a_contrast_of_4_5(open_page, theme, tmp_path):
+    arrays = {f"scope{i}/{name}": np.ones(99) for i in range(7) for name in "ab"}
+    np.savez(tmp_path / "w.npz", **arrays, **{f"small{i}": np.ones(1, bool) for i in range(999)})
+    page = open_page(tmp_path / "w.npz")
+    page.emulate_media(color_scheme=theme)
+    colours = page.locator(".treemap small").evaluate_all("""all => all.map(label => {
+        const pen = new OffscreenCanvas(2, 1).getContext("2d");
+        const { color, opacity } = getComputedStyle(label);
+        pen.fillStyle = getComputedStyle(label.parentElement.parentElement).backgroundColor;
+        pen.fillRect(0, 0, 2, 1);
+        Object.assign(pen, { fillStyle: color, globalAlpha: opacity }).fillRect(0, 0, 1, 1);
+        return [...pen.getImageData(0, 0, 2, 1).data];
+    })""")
+    shares = np.array(colours).reshape(-1, 2, 4)[..., :3] / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    light = linear @ [0.2126, 0.7152, 0.0722] + 0.05
+    assert len(np.unique(light[:, 1])) == 15
+    assert (light.max(axis=1) / light.min(axis=1)).min() >= 4.5
+
+
+def test_sorting_the_peaks_keeps_each_tensor_with_its_allocator(open_page, tf, tmp_path):
+    stats = tf.compat.v1.RunMetadata().step_stats
+    for gpu in range(2):
+        device = stats.dev_stats.add(device=f"/device:GPU:{gpu}")
+        for i in range(12):
+            start = 1_700_000_000_000_000 + 10 * i
+            node = device.node_stats.add(
+                node_name=f"gpu{gpu}/n{i}", all_start_micros=start, all_end_rel_micros=5
+            )
+            node.timeline_label = f"{node.node_name} = Fill()"
+            memory = node.memory.add(allocator_name=f"GPU_{gpu}_bfc")
+            memory.allocation_records.add(alloc_micros=start, alloc_bytes=256 * (1 + 2 * i + gpu))
+    (tmp_path / "gpus.pb").write_bytes(stats.SerializeToString())
+    peaks = pane(open_page(tmp_path / "gpus.pb"), "Peak memory, and what was live then")
+    peaks.get_by_role("button", name="size").click()
+    assert column(peaks, "allocator") == ["GPU_1_bfc", "GPU_0_bfc"] * 12
+    assert [node[:4] for node in column(peaks, "node")] == ["gpu1", "gpu0"] * 12
+
+
+def test_at_400_pixels_names_stay_in_view_and_a_graph_opens_on_its_input(open_page, tmp_path):
+    def is_in_view(element):
+        box = element.bounding_box()
+        return box["x"] >= 0 and box["x"] + box["width"] <= 400
+
+    nodes = [f'node {{ name: "variable_of_a_long_name_{i}" op: "VariableV2" }}' for i in range(6)]
+    (tmp_path / "g.pbtxt").write_text("\n".join([*nodes, 'node { name: "x" op: "Placeholder" }']))
+    page = open_page(tmp_path / "g.pbtxt", "profile/run_metadata.pb")
+    page.set_viewport_size({"width": 400, "height": 900})
+    pixels(page)
+    assert page.locator(".graph").evaluate("frame => frame.scrollLeft") > 400
+    assert is_in_view(page.locator(".graph .input"))
+    table = pane(page, "Nodes").locator(".scroller")
+    table.evaluate("frame => frame.scrollTo(9999, 0)")
+    assert table.evaluate("frame => frame.scrollLeft") > 100
+    assert is_in_view(table.locator("td").first)
+    assert is_in_view(table.locator("td").last)

@@ -51,7 +51,8 @@ def test_filters_apply_and_the_page_says_so(markup):
     assert "The selection keeps 1 of" in markup("graph/gate.ckpt", "--select", "gain").text
     assert markup("dataset/shapes.tfrecord").of_class("element")
     assert "<img" not in markup("dataset/shapes.tfrecord", "--select", "label").source
-    assert "From A to B" in markup(*["profile/steps.pb"] * 2, "--step", 0, "--step", 1).text
+    changes = markup(*["profile/steps.pb"] * 2, "--step", 1, "--step", 0).text.split("Timelines")[0]
+    assert "From A to B\nA: profile/steps.pb, step 1B: profile/steps.pb, step 0" in changes
     assert "From A to B" in markup("memory/training.dump", "memory/fragmented.dump").text
 
 
@@ -79,7 +80,7 @@ def test_tensors_that_are_not_finite_or_cut_are_shown(markup, tfdig, tmp_path):
     assert parts == ["0:4,0:4", "4:7,0:4", "7:10,0:4"]
 
 
-def test_damage_is_drawn_and_is_exit_1(markup, tfdig, tmp_path):
+def test_damage_is_drawn_and_is_exit_1(markup, tfdig, fixtures, tmp_path):
     np.savez(tmp_path / "w.npz", first=np.arange(50.0), second=np.arange(50.0))
     tfdig("convert", tmp_path / "w.npz", tmp_path / "w.ckpt")
     data = tmp_path / "w.ckpt.data-00000-of-00001"
@@ -87,7 +88,10 @@ def test_damage_is_drawn_and_is_exit_1(markup, tfdig, tmp_path):
     page = markup(tmp_path / "w.ckpt", exit=1)
     assert "tensor 'first'" in page.text
     assert len(page.of_class("alarm")) == len(page.of_class("spark")) == 1
-    assert "only the intact elements" in markup("dataset/flipped.tfrecord", exit=1).text
+    page = markup("dataset/flipped.tfrecord", exit=1)
+    assert "only the intact elements" in page.text
+    names = [column["name"] for column in tfdig.json("ls", fixtures / "dataset/shapes.tfrecord")]
+    assert [row[0] for row in page.rows("Schema of the intact records")] == names
 
 
 def test_histograms_and_shards_count_every_element(markup, tfdig, tmp_path):
@@ -95,21 +99,8 @@ def test_histograms_and_shards_count_every_element(markup, tfdig, tmp_path):
     np.savez(tmp_path / "rows.npz", label=labels)
     tfdig("convert", tmp_path / "rows.npz", tmp_path / "rows", "--to", "snapshot", "--shards", 3)
     page = markup(tmp_path / "rows")
-    assert page.tips() == [f"{label}: {n:,}" for label, n in enumerate(np.bincount(labels))]
+    assert page.of_class("bars")[0]["data-counts"] == " ".join(map(str, np.bincount(labels)))
     assert re.findall(r"\.shard(16,66\d)", page.text) == ["16,667", "16,667", "16,666"]
-
-
-def test_long_curves_are_thinned_and_keep_their_spikes(markup, tf, tmp_path):
-    with tf.io.TFRecordWriter(str(tmp_path / "events.out.tfevents.1")) as writer:
-        for step in range(5000):
-            value = {"tag": "loss", "simple_value": {777: 50, 888: np.nan}.get(step, 1)}
-            event = tf.compat.v1.Event(wall_time=1, step=step, summary={"value": [value]})
-            writer.write(event.SerializeToString())
-    page = markup(tmp_path / "events.out.tfevents.1")
-    assert "Thinned 1 curve" in page.text
-    assert "1 not finite" in page.text
-    line = next(attrs["d"] for attrs in page.of_class("c0") if "d" in attrs)
-    assert f" {100 * 777 / 4999:.5g} 0 " in line
 
 
 @pytest.mark.parametrize("is_cycle", [False, True])
@@ -128,3 +119,56 @@ def test_ops_with_effects_stand_out(markup, tmp_path):
     page = markup(tmp_path / "g.pbtxt")
     assert "Ops that touch files: ReadFile" in page.text
     assert {box["title"][:2] for box in page.of_class("effect") if "title" in box} == {"r\n"}
+
+
+def test_tables_have_the_rows_that_a_terminal_has_no_room_for(markup, tfdig, write_step, tmp_path):
+    np.savez(tmp_path / "w.npz", **{f"scope{i}/w": np.ones(3) for i in range(30)})
+    assert "By scope (8 of 30)" in tfdig("show", tmp_path / "w.npz").out
+    assert len(markup(tmp_path / "w.npz").rows("By scope")) == 30
+
+    trace = "op,id,bytes\n" + "".join(f"alloc,t{i},{256 * i}\n" for i in range(1, 31))
+    tfdig("replay", "-", "--limit", "1MiB", "--dump", tmp_path / "heap.dump", stdin=trace.encode())
+    assert "Sizes that hold most (8 of 30)" in tfdig("show", tmp_path / "heap.dump").out
+    assert len(markup(tmp_path / "heap.dump").rows("Sizes that hold most")) == 30
+
+    nodes = [f'node {{ name: "x{i}" op: "Placeholder" }}' for i in range(30)]
+    (tmp_path / "g.pbtxt").write_text(
+        "\n".join([*nodes, 'node { name: "y" op: "Abs" input: "x0" }'])
+    )
+    assert re.search(r"outputs \(21 of 31\).*y:0", tfdig("show", tmp_path / "g.pbtxt").out, re.S)
+    assert len(markup(tmp_path / "g.pbtxt").rows("Likely inputs and outputs")) == 31
+
+    page = markup(write_step([(f"n{i}", "Add", 10 * i, 5) for i in range(31)]))
+    assert len(page.rows("Longest idle gaps")) == 30
+    assert "Nothing was sampled or merged" in page.text
+
+
+def test_a_table_that_is_cut_says_so(markup, write_step, tmp_path):
+    np.savez(tmp_path / "w.npz", **{f"scope{i}/w": np.ones(1) for i in range(2001)})
+    page = markup(tmp_path / "w.npz")
+    assert len(page.rows("By scope (2,000 of 2,001)")) == 2000
+    assert '"By scope" has the first 2,000 of 2,001 rows' in page.text
+    page = markup(write_step([("n", "Add", 10 * i, 5) for i in range(2100)]))
+    assert "Only the 2,000 longest idle gaps" in page.text
+
+
+def test_a_hole_that_reads_like_the_request_says_what_it_lacks(markup, tfdig, tmp_path):
+    size = 548 << 20
+    rows = [("hole", size - 256), ("wall", 256), ("second", 1 << 20), ("rest", (475 << 20) - 256)]
+    trace = "op,id,bytes\n" + "".join(f"alloc,{name},{n}\n" for name, n in rows)
+    trace += f"free,hole,\nfree,second,\nalloc,large,{size}\n"
+    dump = tmp_path / "heap.dump"
+    tfdig("replay", "-", "--limit", "1GiB", "--dump", dump, stdin=trace.encode())
+    words = (dump, "--request", size, "--limit", "1GiB")
+    wanted = "the largest free chunk is 548 MiB (256 B less than the request)"
+    assert wanted in " ".join(tfdig("show", *words).out.split())
+    assert wanted in markup(*words).text
+
+
+def test_the_treemap_and_the_table_have_the_same_scopes(markup, tfdig, sample):
+    page = markup(sample("net.ckpt"))
+    scopes = tfdig.json("show", sample("net.ckpt"))["by_scope"]
+    tiles = [tile["title"] for tile in page.of_class("tile")[: len(scopes)]]
+    for tile, scope, row in zip(tiles, scopes, page.rows("By scope"), strict=True):
+        assert re.split("[/\n]", tile)[0] == scope["scope"] == row[0]
+        assert tile.endswith(f"{scope['share']:.1%} of all")

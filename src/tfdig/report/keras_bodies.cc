@@ -5,6 +5,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/keras/keras.h"
 #include "tfdig/report/bodies.h"
+#include "tfdig/report/keras_shapes.h"
 
 namespace tfdig::report {
 namespace {
@@ -13,22 +14,6 @@ using keras::TextOf;
 
 constexpr size_t kMostWeightsListed = 24;
 constexpr size_t kMostLayerOutputs = 64;
-
-// Keras may wrap a tuple in an object.
-Json Untupled(Json value) {
-  return value["class_name"].text() == "__tuple__" ? value["items"] : value;
-}
-
-// Nothing for what is no list of sizes, such as a list of shapes.
-std::optional<Shape> ShapeIn(Json value) {
-  Shape shape;
-  bool is_shape = Untupled(value).is_array();
-  Untupled(value).ForEachItem([&](Json size) {
-    is_shape &= size.is_null() || size.integer().has_value();
-    shape.push_back(size.integer().value_or(-1));
-  });
-  return is_shape ? std::optional(shape) : std::nullopt;
-}
 
 // One output of a layer, as another layer or the model's list of outputs names it.
 struct LayerOutput {
@@ -92,15 +77,80 @@ std::vector<Detail> LayerSettings(Json settings) {
   return details;
 }
 
-// No layer reads the last one, so its shape is known only for the classes that models end in.
-std::optional<Shape> ShapeAfter(Json layer, std::optional<Shape> shape) {
-  const std::string kind = TextOf(layer["class_name"]);
-  if (HasWord("Activation Softmax ReLU Dropout BatchNormalization LayerNormalization", kind))
+// The edges among the layers of one model, and the types along them.
+class LayerWirer {
+ public:
+  // `body` has a vertex for each of `layers`.
+  LayerWirer(const std::vector<Json>& layers, Body& body)
+      : layers_(layers), body_(body), made_(layers.size(), std::vector<LayerOutput>(1)) {
+    for (size_t i = 0; i < layers.size(); ++i) numbers_.emplace(body.vertices[i].name, i);
+  }
+
+  void Wire(Json config) {
+    std::vector<LayerOutput> outputs = OutputsNamedIn(config["output_layers"]);
+    const bool is_chain = outputs.empty();
+    if (is_chain) outputs.push_back({body_.vertices.back().name});
+    for (size_t i = 0; i < layers_.size(); ++i) {
+      AddInputs(i, is_chain && i > 0 ? std::vector<LayerOutput>{{body_.vertices[i - 1].name}}
+                                     : OutputsNamedIn(layers_[i]["inbound_nodes"]));
+    }
+    for (size_t i = 0; i < layers_.size(); ++i) SettleTypes(i);
+    for (const LayerOutput& output : outputs) {
+      const auto found = numbers_.find(output.layer);
+      if (found == numbers_.end()) continue;
+      Vertex& vertex = body_.vertices[found->second];
+      vertex.role = std::max(vertex.role, NodeRole::kOutput);
+      if (!output.key.empty()) vertex.AddKey(output.key);
+    }
+  }
+
+ private:
+  // The config records a layer's output only as the input of those that read it.
+  void AddInputs(size_t layer, std::vector<LayerOutput> inputs) {
+    if (inputs.size() == 1 && !inputs[0].shape) {
+      inputs[0].shape = ShapeIn(layers_[layer]["build_config"]["input_shape"]);
+    }
+    for (const LayerOutput& input : inputs) {
+      const auto source = numbers_.find(input.layer);
+      if (source == numbers_.end()) continue;
+      std::vector<LayerOutput>& made = made_[source->second];
+      if (made.size() <= input.port) made.resize(input.port + 1);
+      if (!made[input.port].shape) made[input.port] = input;
+      body_.vertices[layer].inputs.push_back({source->second, input.port});
+    }
+  }
+
+  // Nothing if its inputs differ, or are unknown.
+  std::optional<Shape> InputShape(const Vertex& vertex) const {
+    std::optional<Shape> shape;
+    for (const Vertex::Input& input : vertex.inputs) {
+      const std::optional<Shape>& other = made_[input.source][input.port].shape;
+      if (!other || (shape && shape != other)) return std::nullopt;
+      shape = other;
+    }
     return shape;
-  if (kind != "Dense" || !shape || shape->empty()) return std::nullopt;
-  shape->back() = layer["config"]["units"].integer().value_or(-1);
-  return shape;
-}
+  }
+
+  void SettleTypes(size_t layer) {
+    Vertex& vertex = body_.vertices[layer];
+    LayerOutput& first = made_[layer][0];
+    const Json settings = layers_[layer]["config"];
+    if (vertex.op == "InputLayer") {
+      first.dtype = TextOf(settings["dtype"]);
+      first.shape = ShapeIn(
+          settings[settings["batch_shape"].is_null() ? "batch_input_shape" : "batch_shape"]);
+    } else if (const std::optional<Shape> input = InputShape(vertex); input && !first.shape) {
+      first.shape = ShapeAfter(layers_[layer], *input);
+    }
+    for (const LayerOutput& output : made_[layer])
+      vertex.types.push_back(TypeText(output.dtype, output.shape));
+  }
+
+  const std::vector<Json>& layers_;
+  Body& body_;
+  std::map<std::string, size_t> numbers_;
+  std::vector<std::vector<LayerOutput>> made_;  // by layer and port
+};
 
 class LayerReader {
  public:
@@ -150,12 +200,7 @@ class LayerReader {
     Vertex vertex{TextOf(layer["name"].is_null() ? settings["name"] : layer["name"]),
                   TextOf(layer["class_name"])};
     if (vertex.op == "Lambda") vertex.role = NodeRole::kEffect;
-    if (vertex.op == "InputLayer") {
-      vertex.role = NodeRole::kInput;
-      const Json shape = settings["batch_shape"].is_null() ? settings["batch_input_shape"]
-                                                           : settings["batch_shape"];
-      vertex.types = {TypeText(TextOf(settings["dtype"]), ShapeIn(shape))};
-    }
+    if (vertex.op == "InputLayer") vertex.role = NodeRole::kInput;
     const auto stored = groups_.find(vertex.name);
     const std::string group =
         outer.is_inner || stored == groups_.end() ? outer.group : stored->second;
@@ -169,48 +214,12 @@ class LayerReader {
     return vertex;
   }
 
-  // The config records a layer's output only as the input of those that read it.
-  static void RecordType(const LayerOutput& output, Vertex& source) {
-    if (source.types.size() <= output.port) source.types.resize(output.port + 1);
-    if (source.types[output.port].empty())
-      source.types[output.port] = TypeText(output.dtype, output.shape);
-  }
-
   Body ReadModel(const Nested& nested) {
-    const Json config = nested.model["config"];
-    Body body{TextOf(config["name"])};
+    Body body{TextOf(nested.model["config"]["name"])};
     std::vector<Json> layers;
-    std::map<std::string, size_t> numbers;
-    keras::LayersOf(nested.model).ForEachItem([&](Json layer) {
-      body.vertices.push_back(ReadLayer(layer, nested));
-      numbers.emplace(body.vertices.back().name, layers.size());
-      layers.push_back(layer);
-    });
-    std::vector<LayerOutput> outputs = OutputsNamedIn(config["output_layers"]);
-    const bool is_chain = outputs.empty();
-    if (is_chain) outputs.push_back({body.vertices.back().name});
-    std::vector<std::optional<Shape>> input_shapes(layers.size());
-    for (size_t i = 0; i < layers.size(); ++i) {
-      std::vector<LayerOutput> inputs = OutputsNamedIn(layers[i]["inbound_nodes"]);
-      if (is_chain && i > 0) inputs = {{body.vertices[i - 1].name}};
-      if (inputs.size() == 1 && !inputs[0].shape)
-        inputs[0].shape = ShapeIn(layers[i]["build_config"]["input_shape"]);
-      for (const LayerOutput& input : inputs) {
-        const auto source = numbers.find(input.layer);
-        if (source == numbers.end()) continue;
-        RecordType(input, body.vertices[source->second]);
-        body.vertices[i].inputs.push_back({source->second, input.port});
-      }
-      if (inputs.size() == 1) input_shapes[i] = inputs[0].shape;
-    }
-    for (const LayerOutput& output : outputs) {
-      const auto found = numbers.find(output.layer);
-      if (found == numbers.end()) continue;
-      Vertex& vertex = body.vertices[found->second];
-      vertex.role = std::max(vertex.role, NodeRole::kOutput);
-      if (!output.key.empty()) vertex.AddKey(output.key);
-      RecordType({.shape = ShapeAfter(layers[found->second], input_shapes[found->second])}, vertex);
-    }
+    keras::LayersOf(nested.model).ForEachItem([&](Json layer) { layers.push_back(layer); });
+    for (const Json layer : layers) body.vertices.push_back(ReadLayer(layer, nested));
+    if (!layers.empty()) LayerWirer(layers, body).Wire(nested.model["config"]);
     return body;
   }
 
