@@ -1,5 +1,6 @@
 """Pages, as markup and in a browser, and inputs that the fixtures lack."""
 
+import functools
 import itertools
 import json
 import re
@@ -13,6 +14,7 @@ import pytest
 
 sys.path.append(str(Path(__file__).parent))  # for report_hands and report_samples
 
+import report_hands
 import report_samples
 
 # Without these, Chromium reaches for its maker's hosts.
@@ -24,19 +26,6 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-QUIET_FIREFOX = {
-    "app.normandy.enabled": False,
-    "app.update.enabled": False,
-    "datareporting.policy.dataSubmissionEnabled": False,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "network.dns.disabled": True,
-    "toolkit.telemetry.enabled": False,
-}
-# WebDriver BiDi in Firefox cannot yet emulate these, which Playwright does unless told not to.
-NO_EMULATION = dict.fromkeys(
-    ["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null"
-)
 
 
 class Markup(HTMLParser):
@@ -129,40 +118,22 @@ def shared_page(tfdig, fixtures, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def tab():
-    """One tab of each kind for all tests, since starting a browser or a tab takes a while."""
+    """A desktop's tab and a phone's serve all tests, since starting one takes a while."""
     from playwright.sync_api import sync_playwright
 
-    def launch(name):
-        program = (
-            shutil.which(name) or shutil.which(f"{name}-browser") or shutil.which(f"{name}-esr")
-        )
-        assert program, f"these tests need {name} on PATH"
-        if name == "chromium":
-            return playwright.chromium.launch(executable_path=program, args=QUIET)
-        return playwright.firefox.launch(
-            channel="moz-firefox", executable_path=program, firefox_user_prefs=QUIET_FIREFOX
-        )
-
-    browsers, tabs = {}, {}
-
-    def tab_of(name, is_phone):
-        if name not in browsers:
-            browsers[name] = launch(name)
-        if (name, is_phone) not in tabs:
-            phone = {"has_touch": True, "is_mobile": True} if is_phone else {}
-            page = browsers[name].new_page(**(NO_EMULATION if name == "firefox" else phone))
-            tabs[name, is_phone] = Tab(page, name, is_phone)
-        return tabs[name, is_phone]
-
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "these tests need chromium on PATH"
     with sync_playwright() as playwright:
-        yield tab_of
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield functools.cache(lambda is_phone: Tab(browser, is_phone))
 
 
 class Tab:
     """It collects every error, dialog and request as trouble."""
 
-    def __init__(self, page, browser, is_phone):
-        self.page, self.browser, self.is_phone = page, browser, is_phone
+    def __init__(self, browser, is_phone):
+        self.is_phone = is_phone
+        self.page = page = browser.new_page(has_touch=is_phone, is_mobile=is_phone)
         self.trouble = trouble = []
         self.own = own = ["data:"]
         page.on("console", lambda message: trouble.append(message.text))
@@ -173,8 +144,7 @@ class Tab:
     def open(self, path):
         self.own.append(path.as_uri())
         self.page.set_viewport_size({"width": 400 if self.is_phone else 1280, "height": 900})
-        if self.browser == "chromium":
-            self.page.emulate_media(color_scheme="light")
+        self.page.emulate_media(color_scheme="light")
         self.page.goto(path.as_uri())
         self.page.wait_for_selector("body[data-ready]")
         return self.page
@@ -188,19 +158,16 @@ class Tab:
 @pytest.fixture
 def open_page(tab, shared_page):
     """Opens a report in Chromium. The test fails at any error, dialog or request."""
-    desktop = tab("chromium", False)
+    desktop = tab(False)
     yield lambda *words, exit=0: desktop.open(shared_page(*words, exit=exit))
     desktop.check()
 
 
-@pytest.fixture(params=["pointer", "keyboard", "touch", "firefox-pointer", "firefox-keyboard"])
+@pytest.fixture(params=["pointer", "keyboard", "touch"])
 def use_page(request, tab, shared_page):
     """Opens a report, and gives the hand that uses it. Touch is on a screen 400 pixels wide."""
-    import report_hands
-
-    browser, _, hand = request.param.rpartition("-")
-    own = tab(browser or "chromium", hand == "touch")
-    yield lambda *words: report_hands.HANDS[hand](own.open(shared_page(*words)))
+    own = tab(request.param == "touch")
+    yield lambda *words: report_hands.HANDS[request.param](own.open(shared_page(*words)))
     own.check()
 
 

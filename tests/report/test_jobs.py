@@ -166,7 +166,7 @@ def test_read_a_step_and_the_memory_at_a_moment(use_page, tfdig, fixtures):
     peak = tfdig.json("show", "profile/profiler", cwd=fixtures)["allocators"][0]
     start, end = shown_range(page)
     across = (peak["at_us"] + 5000 - start) / (end - start)
-    hand.pick_at(page.get_by_role("group", name="Memory"), across, 0.6, keys=["h"])
+    hand.pick_at(page.get_by_role("group", name="Memory", exact=True), across, 0.6, keys=["h"])
     level = int(card(page)["in use"].split()[0].replace(",", ""))
     assert level == pytest.approx(peak["peak_bytes"], rel=0.02)
 
@@ -198,7 +198,7 @@ def test_go_from_a_row_to_its_op_in_two_profiles(use_page, tfdig, fixtures):
 def test_walk_the_events_of_a_timeline(use_page, write_step):
     hand = use_page(write_step([(f"n{i}", "Add", 100 * i, 90 - i) for i in range(10)]))
     lanes = hand.page.get_by_role("group", name="Timeline")
-    hand.pick_at(lanes, 0.24, 0.75, keys=["ArrowRight", "ArrowRight"])
+    hand.pick_at(lanes, 0.24, 0.75, keys=["ArrowRight"] * 3)
     assert (card(hand.page)["heading"], card(hand.page)["duration"]) == ("n2", "88.0 us")
     hand.zoom_in(lanes)
     assert shown_span(hand.page) < 500

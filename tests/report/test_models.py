@@ -36,7 +36,7 @@ def test_shapes_that_a_graph_does_not_record_are_those_of_tensorflow(markup, tf,
         normal = tf.compat.v1.nn.fused_batch_norm(conv, tf.ones(5), tf.zeros(5), name="normal")[0]
         mean = tf.reduce_mean(normal, 2, name="mean")
         flat = tf.reshape(mean, [tf.shape(mean)[0], 20], name="flat")
-        some = tf.strided_slice(flat, [0, 0], [4, 7], name="some")
+        some = tf.strided_slice(flat, [0, 0], [4, 7], [1, 1], name="some")
         tf.where(some > 0, name="found")
     (tmp_path / "g.pb").write_bytes(graph.as_graph_def().SerializeToString())
     page = markup(tmp_path / "g.pb")

@@ -72,18 +72,6 @@ graph::TensorTypes Infer(const graph::GraphIndex& index, int number, const Trial
   }
 }
 
-Trial Try(const graph::GraphIndex& index, const std::vector<int>& order,
-          const std::vector<ValueTypes>& recorded, int64_t stand_in) {
-  Trial trial(recorded.size());
-  for (size_t i = index.size(); i < trial.size(); ++i)
-    trial[i] = WithStandIn(recorded[i], stand_in);
-  for (const int number : order) {
-    trial[number] = Infer(index, number, trial);
-    if (trial[number].empty()) trial[number] = WithStandIn(recorded[number], stand_in);
-  }
-  return trial;
-}
-
 std::optional<Shape> AgreedShape(const std::vector<Trial>& trials, size_t node, size_t port) {
   if (port >= trials[0][node].size() || port >= trials[1][node].size()) return std::nullopt;
   Shape shape = trials[0][node][port].shape;
@@ -127,13 +115,19 @@ std::vector<ValueTypes> OutputTypes(const graph::GraphIndex& index, const ValueT
 
   const std::vector<int> order =
       index.Order(std::vector<bool>(index.size(), true), nullptr, [](const Problem&) {});
-  std::vector<Trial> trials;
-  trials.reserve(kStandIns.size());
-  for (const int64_t stand_in : kStandIns) trials.push_back(Try(index, order, types, stand_in));
+  std::vector<Trial> trials(kStandIns.size(), Trial(types.size()));
+  const auto fill_in = [&](size_t node) {
+    for (size_t i = 0; i < trials.size(); ++i) {
+      if (trials[i][node].empty()) trials[i][node] = WithStandIn(types[node], kStandIns[i]);
+    }
+  };
+  for (size_t argument = index.size(); argument < types.size(); ++argument) fill_in(argument);
   for (const int node : order) {
+    for (Trial& trial : trials) trial[node] = Infer(index, node, trial);
     for (size_t port = 0; port < types[node].size(); ++port) {
       if (!types[node][port].shape) types[node][port].shape = AgreedShape(trials, node, port);
     }
+    fill_in(node);
   }
   return types;
 }

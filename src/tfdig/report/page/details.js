@@ -80,16 +80,13 @@ export function offerDetails(figure, source) {
   figure.addEventListener("pointermove", (event) => showTip(source, event));
   figure.addEventListener("pointerleave", hideTip);
   figure.addEventListener("click", (event) => pin(source, source.under(event)));
-  figure.addEventListener("focus", () => {
-    if (figure.matches(":focus-visible") && !pinnedIn(source)) pin(source, source.next(null));
-  });
+  // The focus alone pins nothing, so that a pin lasts while Tab passes other figures.
   figure.addEventListener("keydown", (event) => {
     const { key, shiftKey, target } = event;
-    const isMove = /^(Arrow|Page|Home$|End$)/.test(key);
-    if (hasModifier(event) || (shiftKey && isMove) || target.matches("button")) return;
-    const from = pinnedIn(source) ?? (isMove ? source.next(null) : null);
-    const staysAtFirst = !pinnedIn(source) && key.startsWith("Arrow");
-    const spot = from && (staysAtFirst ? from : source.next(from, key));
+    if (hasModifier(event) || (shiftKey && key.length > 1) || target.matches("button")) return;
+    const from = pinnedIn(source) ?? source.next(null);
+    const isFirstArrow = !pinnedIn(source) && key.startsWith("Arrow");
+    const spot = from && (isFirstArrow ? from : source.next(from, key));
     if (!spot) return;
     event.preventDefault();
     pin(source, spot);
