@@ -346,3 +346,26 @@ def test_at_400_pixels_names_stay_in_view_and_a_graph_opens_on_its_input(open_pa
     assert table.evaluate("frame => frame.scrollLeft") > 100
     assert is_in_view(table.locator("td").first)
     assert is_in_view(table.locator("td").last)
+
+
+def test_a_search_finds_tensors_that_have_no_tile(open_page, tmp_path):
+    small = {f"small/n{i}": np.ones(1, bool) for i in range(5)}
+    np.savez(tmp_path / "w.npz", big=np.ones(99_999), rate=np.ones(1), empty=np.ones(0), **small)
+    page = open_page(tmp_path / "w.npz")
+    assert page.locator(".tile").count() == 2
+    for name, kind in {"rate": "float64 [1]", "n3": "bool [1]", "empty": "float64 [0]"}.items():
+        page.get_by_label("Find a name").fill(name)
+        page.keyboard.press("Enter")
+        assert page.locator(".found").inner_text() == "1 of 1"
+        assert card(page)["type"] == kind
+
+
+def test_the_history_of_a_heap_gives_bytes_at_an_action(open_page, tfdig, tmp_path):
+    trace = b"op,id,bytes\nalloc,a,4096\nalloc,b,1024\nfree,a,\nalloc,c,8192\n"
+    tfdig("replay", "-", "--limit", "1MiB", "--dump", tmp_path / "heap.dump", stdin=trace)
+    page = open_page(tmp_path / "heap.dump")
+    told = []
+    for _ in range(4):
+        page.locator(".chart").press("ArrowRight")
+        told.append(card(page)["heading"].split(" at action ")[0])
+    assert told == ["4.00 KiB", "5.00 KiB", "1.00 KiB", "9.00 KiB"]

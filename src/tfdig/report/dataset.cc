@@ -120,11 +120,10 @@ Bins BinsOf(const Field& field, const ColumnSpread& spread) {
 
 // A table of values that hardly repeat, or of bytes that are no text, would tell nothing.
 bool AreLabels(const Field& field, const dataset::ValueCounts& counts) {
-  constexpr size_t kFew = 20;
+  const bool repeat = counts.size() <= counts.total() * 9 / 10;
   const auto is_text = [](const auto& counted) { return IsUtf8(counted.first); };
   return counts.size() > 0 && std::ranges::all_of(counts.texts(), is_text) &&
-         (counts.size() <= std::max<uint64_t>(kFew, counts.total() * 9 / 10) ||
-          !dataset::ClassNamesOf(field).empty());
+         (repeat || !dataset::ClassNamesOf(field).empty());
 }
 
 void AddValueCounts(const dataset::Schema& schema, const std::vector<size_t>& columns,

@@ -11,6 +11,7 @@ namespace tfdig::report {
 namespace {
 
 constexpr size_t kValuesInBlock = 2048;
+constexpr size_t kMostBarsApart = 32;  // more would be too thin for gaps
 
 // Heights are true to the counts. A strip below the bars shows which bins have anything at all.
 Html BarsSvg(const Bins& bins) {
@@ -21,7 +22,8 @@ Html BarsSvg(const Bins& bins) {
   for (size_t i = 0; i < bins.counts.size(); ++i) {
     const uint64_t count = bins.counts[i];
     counts.Add("{}{}", i == 0 ? "" : " ", count);
-    bars.Add("V{}h1", 1000 - std::lround(1000 * Share(count, most)));
+    bars.Add("V{}", 1000 - std::lround(1000 * Share(count, most)));
+    bars += bins.counts.size() <= kMostBarsApart ? Html("h.9V1000h.1") : Html("h1");
     if (count > 0 && (i == 0 || bins.counts[i - 1] == 0)) strip.Add("M{} 1050", i);
     if (count > 0 && (i + 1 == bins.counts.size() || bins.counts[i + 1] == 0))
       strip.Add("H{}", i + 1);

@@ -44,8 +44,18 @@ function reachOfRecordings(all) {
   return { begin, end, narrowest, homeBegin: least("homeBegin"), homeEnd: most("homeEnd") };
 }
 
+// An allocator has the same vertical scale in both recordings.
+function shareCeilings(allData) {
+  const allocators = allData.flatMap(({ memory }) => memory);
+  for (const allocator of allocators) {
+    const namesakes = allocators.filter(({ name }) => name === allocator.name);
+    allocator.ceiling = Math.max(...namesakes.map(({ peak }) => peak));
+  }
+}
+
 class Timeline {
   constructor(figure, allData) {
+    shareCeilings(allData);
     this.range = figure.querySelector(".range");
     this.axis = new Axis(reachOfRecordings(allData), this);
     this.recordings = [...figure.querySelectorAll(".tracks")].map(

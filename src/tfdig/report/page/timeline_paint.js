@@ -131,7 +131,7 @@ export function paintLanes(frame, data, view, chosen) {
 
 // Each column of pixels shows the highest level within it.
 function paintLevel(pen, data, view, allocator, bottom) {
-  const { time, bytes, peak } = allocator;
+  const { time, bytes, ceiling } = allocator;
   let next = firstPassing(0, time.length, (i) => time[i] > view.from);
   let level = levelAt(allocator, view.from) ?? 0;
   pen.beginPath();
@@ -143,7 +143,7 @@ function paintLevel(pen, data, view, allocator, bottom) {
       level = bytes[next];
       highest = Math.max(highest, level);
     }
-    const y = bottom - (Math.max(highest, 0) / peak) * (LEVEL_HEIGHT - ROW_HEIGHT - 2);
+    const y = bottom - (Math.max(highest, 0) / ceiling) * (LEVEL_HEIGHT - ROW_HEIGHT - 2);
     pen.lineTo(x, y);
     pen.lineTo(x + 1, y);
   }
