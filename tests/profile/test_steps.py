@@ -254,4 +254,4 @@ def test_what_the_host_did(tfdig, build_space, save):
 def test_the_report_draws_each_step(tfdig, training, tmp_path):
     tfdig("report", training(120), "-o", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    assert "Input-bound" in page and page.count("<title>input wait 120 us</title>") == 4
+    assert "Input-bound" in page and page.count("\ninput wait\t120 us, ") == 4
