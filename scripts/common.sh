@@ -11,7 +11,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build ccache protobuf-compiler libprotobuf-dev l
   pkgconf)
 TEST_PACKAGES=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-dev
   python3-venv graphviz time git ca-certificates groff-base)
-EXTENDED_PACKAGES=(default-jdk-headless maven chromium golang-go nodejs npm)
+EXTENDED_PACKAGES=(default-jdk-headless maven chromium firefox-esr golang-go nodejs npm)
 SANITIZER_PACKAGES=(clang libclang-rt-dev)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck nodejs npm)
 
