@@ -31,6 +31,8 @@ struct FrozenGraph {
   // From signature keys, or else names of nodes, to tensors of `graph`, such as "x:0".
   std::map<std::string, std::string> inputs;
   std::map<std::string, std::string> outputs;
+  // The node that fills the graph's tables, to be run once first. Empty if it has none.
+  std::string initializer;
 };
 
 // `path` is a SavedModel, a MetaGraphDef or a GraphDef, in any encoding.

@@ -24,6 +24,8 @@ class ObjectGraph {
   // Nothing if the store has none. Throws damage if it cannot be read.
   static std::optional<ObjectGraph> Of(const TensorStore& store);
 
+  // Every node that it refers to exists.
+  const tensorflow::TrackableObjectGraph& message() const { return *graph_; }
   // The variable's own name, such as "dense/kernel". It may be empty or repeated.
   std::string_view VariableName(std::string_view key) const;
   // The tensors that can be reached only through an optimizer.

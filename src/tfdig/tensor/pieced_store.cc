@@ -6,6 +6,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/tensor/boxes.h"
+#include "tfdig/tensor/join_pieces.h"
 
 namespace tfdig {
 namespace {
@@ -46,6 +47,7 @@ class JoinedStream final : public Stream {
     try {
       return tensor_.dtype->is_fixed_width() ? NextNumbers() : NextStrings();
     } catch (const Error& error) {
+      if (file_.empty() && tensor_.name.empty()) throw;
       RethrowAt(error, file_, TensorPlace(tensor_.name));
     }
   }
@@ -174,7 +176,25 @@ class JoinedStream final : public Stream {
   size_t recent_ = 0;
 };
 
+class OwningJoinedStream final : public Stream {
+ public:
+  OwningJoinedStream(TensorInfo layout, const Region& region, JoinedStream::Opener open)
+      : layout_(std::move(layout)), joined_(no_file_, layout_, region, std::move(open)) {}
+
+  Bytes Next() override { return joined_.Next(); }
+
+ private:
+  std::string no_file_;
+  TensorInfo layout_;
+  JoinedStream joined_;
+};
+
 }  // namespace
+
+StreamPtr JoinPieces(TensorInfo layout, const Region& region,
+                     std::function<PieceReaderPtr(size_t piece)> open) {
+  return std::make_unique<OwningJoinedStream>(std::move(layout), region, std::move(open));
+}
 
 std::string_view PieceReader::Element(uint64_t /*index*/) {
   throw std::logic_error("this format holds no strings");

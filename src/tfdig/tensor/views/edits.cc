@@ -16,10 +16,7 @@
 namespace tfdig {
 namespace {
 
-constexpr std::string_view kNotSelected = "not selected";
-
 bool IsGraph(const Edit& edit) { return edit.source->name == kObjectGraphName; }
-bool IsKeptTensor(const Edit& edit) { return edit.kept() && !IsGraph(edit); }
 
 void DropOptimizers(const TensorStore& store, std::span<Edit> edits, const EditRequest& request) {
   const std::optional<ObjectGraph> graph = ObjectGraph::Of(store);
@@ -31,7 +28,8 @@ void DropOptimizers(const TensorStore& store, std::span<Edit> edits, const EditR
     edit.why_dropped = "optimizer state";
     found = true;
   }
-  if (!found) request.note(store.path() + ": --drop-optimizer found no optimizer state");
+  if (!found && request.drop_optimizer)
+    request.note(store.path() + ": --drop-optimizer found no optimizer state");
 }
 
 // The object graph stays unless --exclude names it, so that what is selected still restores.
@@ -42,7 +40,7 @@ void DropUnselected(std::vector<Edit>& edits, const EditRequest& request, const 
                                        : edit.store->IsSelected(*edit.source, selection);
     if (edit.kept() && !is_kept) edit.why_dropped = kNotSelected;
   }
-  if (!selection.keeps_all() && std::none_of(edits.begin(), edits.end(), IsKeptTensor))
+  if (!selection.keeps_all() && std::ranges::none_of(edits, &Edit::is_kept_tensor))
     selection.ThrowFruitless(path, "tensor");
 }
 
@@ -51,7 +49,7 @@ void Repartition(std::vector<Edit>& edits, const EditRequest& request) {
     bool matched = false;
     for (Edit& edit : edits) {
       TensorInfo& tensor = edit.result;
-      if (!IsKeptTensor(edit) || !rule.pattern.Matches(tensor.name)) continue;
+      if (!edit.is_kept_tensor() || !rule.pattern.Matches(tensor.name)) continue;
       matched = true;
       tensor.slices = Partition(tensor.shape, rule.parts,
                                 rule.axis < 0 ? rule.axis + std::ssize(tensor.shape) : rule.axis);
@@ -112,6 +110,21 @@ void DropOrRefuseUnfit(std::vector<Edit>& edits, const TensorWriter& format,
                                 (cast_helps ? ", or widen bfloat16 with --cast float32" : "")});
 }
 
+void RefuseUnsure(const std::vector<Edit>& edits) {
+  std::vector<std::string> unsure;
+  for (const Edit& edit : edits) {
+    if (!edit.kept() || edit.why_unsure.empty()) continue;
+    unsure.push_back(fmt::format("'{}' {} ({})", WithoutAttribute(edit.source->name),
+                                 ShapeText(edit.source->shape), edit.why_unsure));
+  }
+  if (unsure.empty()) return;
+  throw Unsupported({.file = edits.front().store->path(),
+                     .cause = fmt::format("the layout of {} cannot be known: {}",
+                                          Counted(unsure.size(), "tensor"), JoinSome(unsure)),
+                     .way_out = "say what to do with --layer-class, --transpose, --reshape, "
+                                "--as-is or --exclude"});
+}
+
 void WarnOfRestoreTraps(const std::vector<Edit>& edits, const EditRequest& request) {
   const bool has_graph = std::any_of(edits.begin(), edits.end(),
                                      [](const Edit& edit) { return edit.kept() && IsGraph(edit); });
@@ -122,7 +135,7 @@ void WarnOfRestoreTraps(const std::vector<Edit>& edits, const EditRequest& reque
     const TensorInfo& tensor = edit.result;
     if (!tensor.slices.empty() && !TensorFlowCanJoin(*tensor.dtype))
       unjoinable.push_back(fmt::format("{} ({})", tensor.name, tensor.dtype->name));
-    if (has_graph && edit.source->name.ends_with(kValueSuffix) &&
+    if (has_graph && !edit.is_new && edit.source->name.ends_with(kValueSuffix) &&
         !tensor.name.ends_with(kValueSuffix))
       unreachable.push_back(tensor.name);
   }
@@ -145,8 +158,8 @@ void FollowObjectGraphs(std::vector<Edit>& edits, bool without_optimizers, bool 
   bool changed = has_dead_keys;
   for (Edit& edit : edits) {
     if (edit.kept() && IsGraph(edit)) graphs.push_back(&edit);
-    if (edit.kept()) by_source[edit.source] = &edit;
-    changed = changed || !edit.kept() || edit.result.name != edit.source->name;
+    if (edit.kept() && !edit.is_new) by_source[edit.source] = &edit;
+    changed = changed || !edit.kept() || edit.is_new || edit.result.name != edit.source->name;
   }
   if (graphs.empty() || (graphs.size() == 1 && !changed)) return;
   const auto new_name = [&](const TensorInfo& tensor) -> std::optional<std::string> {
@@ -171,7 +184,7 @@ std::vector<Edit> PlanEdits(std::span<const TensorStore* const> sources, const E
   std::vector<Edit> edits;
   for (const TensorStore* store : sources) {
     std::vector<Edit> more = Unedited(*store);
-    if (request.drop_optimizer) DropOptimizers(*store, more, request);
+    if (request.drop_optimizer || request.layout) DropOptimizers(*store, more, request);
     std::ranges::move(more, std::back_inserter(edits));
   }
   DropUnselected(edits, request, sources.front()->path());
@@ -179,13 +192,17 @@ std::vector<Edit> PlanEdits(std::span<const TensorStore* const> sources, const E
     if (!is_checkpoint) edit.result.slices.clear();
     std::erase_if(edit.result.slices,
                   [](const Region& slice) { return ElementCount(slice.shape) == 0; });
-    if (request.cast != nullptr && IsCastable(*edit.result.dtype)) edit.result.dtype = request.cast;
     if (!IsGraph(edit) || !edit.kept()) continue;
-    if (!is_checkpoint) edit.why_dropped = "the object graph has a meaning only in a checkpoint";
+    if (!is_checkpoint || request.layout)
+      edit.why_dropped = "the object graph has a meaning only in a checkpoint";
     if (is_checkpoint && request.renames.to_variable_names)
       edit.why_dropped = "with --variable-names the checkpoint restores by name";
   }
+  for (const EditStep& step : request.first_steps) step(edits, request.note);
+  if (request.layout) request.layout(edits, request.note);
   ApplyRenames(edits, request);
+  for (const EditStep& step : request.last_steps) step(edits, request.note);
+  RefuseUnsure(edits);
   Repartition(edits, request);
   if (target != nullptr) {
     DropOrRefuseUnfit(edits, *target, request);

@@ -18,14 +18,23 @@ struct PartitionRule {
   int64_t axis;  // from the end, if negative
 };
 
+constexpr std::string_view kNotSelected = "not selected";
+
+// Changes a plan. steps.h makes those that a person spells out.
+using EditStep = std::function<void(std::vector<Edit>& edits, const OnNote& note)>;
+
+// The members apply in this order.
 struct EditRequest {
   bool drop_optimizer = false;
   Selection selection;
+  std::vector<EditStep> first_steps;
+  // Arranges a model's weights for another framework. The optimizer is left out before it.
+  EditStep layout;
   Renames renames;
   // If set, it gives `renames.names`, and is told the names that there are.
   std::function<std::map<std::string, std::string>(const std::set<std::string>& known)> read_names;
+  std::vector<EditStep> last_steps;
   std::vector<PartitionRule> partitions;
-  const DType* cast = nullptr;
   bool skip_unsupported = false;
   std::optional<uint64_t> max_shard_size;
   OnNote note = IgnoreNote;

@@ -1,7 +1,9 @@
-// The views of tensors.h.
-#include "tfdig/tensor/numbers.h"
-#include "tfdig/tensor/views/edits.h"
+// The views of tensors.h and porting.h.
+#include "tfdig/porting.h"
 #include "tfdig/tensor/views/mean_store.h"
+#include "tfdig/tensor/views/owning_view.h"
+#include "tfdig/tensor/views/recipe.h"
+#include "tfdig/tensor/views/steps.h"
 
 namespace tfdig {
 namespace {
@@ -23,13 +25,54 @@ TensorsPtr OwningView(std::span<const TensorsPtr> sources, const Make& make) {
   return {owner, owner->view.get()};
 }
 
-TensorsPtr EditedView(std::span<const TensorsPtr> sources, const EditRequest& request) {
-  return OwningView(sources, [&](const Stores& stores) {
-    return std::make_shared<EditedStore>(stores, PlanEdits(stores, request, nullptr));
-  });
+TensorsPtr AfterStep(const TensorsPtr& tensors, EditStep step) {
+  return EditedView({&tensors, 1}, {.last_steps = {std::move(step)}});
 }
 
 }  // namespace
+
+TensorsPtr EditedView(std::span<const TensorsPtr> sources, const EditRequest& request) {
+  return OwningView(sources, [&](const Stores& stores) {
+    const std::vector<Edit> edits = PlanEdits(stores, request, nullptr);
+    if (request.layout) NoteDropped(edits, request.note);
+    return std::make_shared<EditedStore>(stores, edits);
+  });
+}
+
+TensorsPtr Transpose(TensorsPtr tensors, const Selection& which, std::vector<int64_t> axes) {
+  return AfterStep(tensors, TransposeStep(which, std::move(axes)));
+}
+
+TensorsPtr Reshape(TensorsPtr tensors, const Selection& which, Shape shape) {
+  return AfterStep(tensors, ReshapeStep(which, std::move(shape)));
+}
+
+TensorsPtr SplitTensors(TensorsPtr tensors, const std::string& expression,
+                        std::vector<std::string> names, int64_t axis, Shape sizes) {
+  return AfterStep(tensors, SplitStep(Pattern(expression, "the expression"), std::move(names),
+                                      std::move(sizes), axis));
+}
+
+TensorsPtr JoinTensors(TensorsPtr tensors, const std::vector<std::string>& expressions,
+                       std::string name, int64_t axis) {
+  std::vector<Pattern> parts;
+  parts.reserve(expressions.size());
+  for (const std::string& text : expressions) parts.emplace_back(text, "the expression");
+  return AfterStep(tensors, JoinStep(std::move(parts), std::move(name), axis));
+}
+
+TensorsPtr RenameAll(TensorsPtr tensors, const std::string& from, std::string to) {
+  return AfterStep(tensors, RenameStep(Pattern(from, "the expression"), std::move(to), true));
+}
+
+TensorsPtr Cast(TensorsPtr tensors, const Selection& which, const DType& dtype) {
+  return AfterStep(tensors, CastStep(which, dtype));
+}
+
+TensorsPtr ApplyRecipe(TensorsPtr tensors, std::string_view recipe, OnNote on_note) {
+  return EditedView({&tensors, 1}, {.last_steps = ReadRecipe(StreamOf(Bytes{recipe}), "the recipe"),
+                                    .note = on_note ? std::move(on_note) : IgnoreNote});
+}
 
 TensorsPtr Select(TensorsPtr tensors, const Selection& selection) {
   return EditedView({&tensors, 1}, {.selection = selection});
@@ -40,11 +83,7 @@ TensorsPtr Rename(TensorsPtr tensors, const Renames& renames) {
 }
 
 TensorsPtr Cast(TensorsPtr tensors, const DType& dtype) {
-  if (!IsCastable(dtype)) {
-    throw Usage(
-        fmt::format("a cast gives float16, bfloat16, float32 or float64, not {}", dtype.name));
-  }
-  return EditedView({&tensors, 1}, {.cast = &dtype});
+  return Cast(std::move(tensors), Selection(), dtype);
 }
 
 TensorsPtr DropOptimizer(TensorsPtr tensors) {
