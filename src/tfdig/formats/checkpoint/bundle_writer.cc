@@ -80,15 +80,16 @@ std::string DataRow(const DType& dtype, const Placement& piece) {
 }  // namespace
 
 BundleWriter::BundleWriter(const std::string& prefix, int shards, OutputOptions options)
-    : output_(PrefixToWrite(prefix), std::move(options)),
-      name_(BaseName(output_.path())),
+    : prefix_(PrefixToWrite(prefix)),
+      output_(std::make_unique<Output>(prefix_, std::move(options))),
+      name_(BaseName(output_->path())),
       shard_sizes_(shards) {
-  output_.Supersede([prefix = name_](const std::string& name) {
+  output_->Supersede([prefix = name_](const std::string& name) {
     const std::optional<ShardName> shard = ParseSaverShard(name);
     return name == prefix + ".index" ||
            (shard && name == DataFileName(prefix, shard->index, shard->count));
   });
-  const std::vector<std::string> neighbours = LocalFileSystem()->List(ParentPath(output_.path()));
+  const std::vector<std::string> neighbours = LocalFileSystem()->List(ParentPath(output_->path()));
   if (std::binary_search(neighbours.begin(), neighbours.end(), name_ + ".index")) {
     PlanReplacement(neighbours);
   } else {
@@ -96,11 +97,18 @@ BundleWriter::BundleWriter(const std::string& prefix, int shards, OutputOptions 
   }
 }
 
+BundleWriter::BundleWriter(Output& folder, const std::string& relative, int shards)
+    : prefix_(JoinPath(folder.path(), relative)), shard_sizes_(shards) {
+  for (int i = 0; i < shards; ++i)
+    shards_.push_back(&folder.Inside(DataFileName(relative, i, shards)));
+  indexes_.emplace_back(&folder.Inside(relative + ".index"), shards);
+}
+
 void BundleWriter::PlanNew() {
   const int count = static_cast<int>(shard_sizes_.size());
   for (int i = 0; i < count; ++i)
-    shards_.push_back(&output_.Sibling(DataFileName(name_, i, count)));
-  indexes_.emplace_back(&output_.Sibling(name_ + ".index"), count);
+    shards_.push_back(&output_->Sibling(DataFileName(name_, i, count)));
+  indexes_.emplace_back(&output_->Sibling(name_ + ".index"), count);
 }
 
 // An index and its data cannot be renamed at once, and a kill between the two would leave no pair.
@@ -121,18 +129,19 @@ void BundleWriter::PlanReplacement(const std::vector<std::string>& neighbours) {
     for (int i = 0; i < passing; ++i) {
       stale.push_back(DataFileName(name_, i, passing));
       if (i >= count) {
-        output_.Sibling(stale.back());
+        output_->Sibling(stale.back());
       } else {
-        output_.LinkSibling(*shards_.emplace_back(&output_.Unnamed()), stale.back());
+        output_->LinkSibling(*shards_.emplace_back(&output_->Unnamed()), stale.back());
       }
     }
-    indexes_.emplace_back(&output_.Sibling(name_ + ".index"), passing);
-    for (int i = 0; i < count; ++i) output_.LinkSibling(*shards_[i], DataFileName(name_, i, count));
-    indexes_.emplace_back(&output_.Sibling(name_ + ".index"), count);
+    indexes_.emplace_back(&output_->Sibling(name_ + ".index"), passing);
+    for (int i = 0; i < count; ++i)
+      output_->LinkSibling(*shards_[i], DataFileName(name_, i, count));
+    indexes_.emplace_back(&output_->Sibling(name_ + ".index"), count);
   } else {
     PlanNew();
   }
-  for (const std::string& name : stale) output_.RemoveSibling(name);
+  for (const std::string& name : stale) output_->RemoveSibling(name);
 }
 
 void BundleWriter::Allocate(Placement& placement) {
@@ -185,17 +194,23 @@ void BundleWriter::Record(const TensorInfo& tensor, const std::vector<Placement>
   rows_[tensor.name] = entry.SerializeAsString();
 }
 
-void BundleWriter::WriteIndex(FileSink& file, int shards) {
-  tensorflow::BundleHeaderProto header;
-  header.set_num_shards(shards);
-  header.mutable_version()->set_producer(1);
-  rows_[""] = header.SerializeAsString();
-  WriteTable(rows_, file);
+std::string BundleWriter::WriteIndexes() {
+  StringSink index;
+  for (const auto& [file, shards] : indexes_) {
+    tensorflow::BundleHeaderProto header;
+    header.set_num_shards(shards);
+    header.mutable_version()->set_producer(1);
+    rows_[""] = header.SerializeAsString();
+    index.text.clear();
+    WriteTable(rows_, index);
+    file->Write(index.text);
+  }
+  return std::move(index.text);
 }
 
 std::vector<std::string> BundleWriter::Commit() {
-  for (const auto& [file, shards] : indexes_) WriteIndex(*file, shards);
-  output_.Commit();
+  WriteIndexes();
+  output_->Commit();
   const int count = static_cast<int>(shards_.size());
   std::vector<std::string> paths = {prefix() + ".index"};
   for (int i = 0; i < count; ++i) paths.push_back(DataFileName(prefix(), i, count));

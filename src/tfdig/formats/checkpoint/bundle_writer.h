@@ -25,7 +25,10 @@ class BundleWriter {
  public:
   BundleWriter(const std::string& prefix, int shards, OutputOptions options);
 
-  const std::string& prefix() const { return output_.path(); }
+  // Writes at `relative` within a folder, which the caller commits after WriteIndexes.
+  BundleWriter(Output& folder, const std::string& relative, int shards);
+
+  const std::string& prefix() const { return prefix_; }
   FileSink& shard(int index) { return *shards_.at(index); }
   uint64_t shard_size(int index) const { return shard_sizes_.at(index); }
 
@@ -38,15 +41,16 @@ class BundleWriter {
   // Enters a tensor in the index, once all its pieces are written.
   void Record(const TensorInfo& tensor, const std::vector<Placement>& pieces);
 
-  // Returns the paths of the files.
+  // Returns the bytes of the index.
+  std::string WriteIndexes();
+  // Does that too, and returns the paths of the files.
   std::vector<std::string> Commit();
 
  private:
   void PlanNew();
   void PlanReplacement(const std::vector<std::string>& neighbours);
-  void WriteIndex(FileSink& file, int shards);
-
-  Output output_;
+  std::string prefix_;
+  std::unique_ptr<Output> output_;  // null within a folder
   std::string name_;
   std::vector<FileSink*> shards_;
   std::vector<uint64_t> shard_sizes_;

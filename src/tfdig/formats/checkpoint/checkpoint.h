@@ -30,6 +30,9 @@ class Checkpoint : public PiecedStore {
   std::vector<std::string> Files() const override { return CheckpointFiles(); }
   const TensorInfo& Resolve(std::string_view name) const override;
 
+  // Set for the checkpoint of a SavedModel whose keras_metadata.pb describes its layers.
+  std::function<Bytes()> read_keras_metadata;
+
  protected:
   Checkpoint(std::string prefix, int version) : PiecedStore(std::move(prefix)), version_(version) {}
 

@@ -101,9 +101,9 @@ void RefuseBreakingModel(const TensorStore& store, const std::string& destinatio
        "write the edited weights to another place"});
 }
 
-Paths WriteCheckpoint(const TensorStore& store, const std::string& prefix,
-                      const WriteSettings& options) {
-  RefuseBreakingModel(store, prefix);
+// Writes the data through the writer that `start` makes for a count of shards.
+BundleWriter WriteBundleData(const TensorStore& store, const WriteSettings& options,
+                             const std::function<BundleWriter(int shards)>& start) {
   const std::vector<const TensorInfo*> tensors = CheckedTensors(store);
   std::vector<std::vector<Placement>> placements(tensors.size());
   std::vector<uint64_t> sizes;
@@ -118,7 +118,7 @@ Paths WriteCheckpoint(const TensorStore& store, const std::string& prefix,
   }
   int shard_count = 0;
   const std::vector<int> shards = AssignShards(sizes, options, shard_count);
-  BundleWriter writer(prefix, shard_count, options.output);
+  BundleWriter writer = start(shard_count);
   for (size_t i = 0, item = 0; i < tensors.size(); ++i) {
     for (Placement& placement : placements[i]) {
       placement.shard = shards[item++];
@@ -140,10 +140,22 @@ Paths WriteCheckpoint(const TensorStore& store, const std::string& prefix,
     }
     writer.Record(tensor, placements[i]);
   }
-  return writer.Commit();
+  return writer;
+}
+
+Paths WriteCheckpoint(const TensorStore& store, const std::string& prefix,
+                      const WriteSettings& options) {
+  RefuseBreakingModel(store, prefix);
+  const auto start = [&](int shards) { return BundleWriter(prefix, shards, options.output); };
+  return WriteBundleData(store, options, start).Commit();
 }
 
 }  // namespace
+
+std::string WriteInFolder(const TensorStore& store, Output& folder, const std::string& relative) {
+  const auto start = [&](int shards) { return BundleWriter(folder, relative, shards); };
+  return WriteBundleData(store, {}, start).WriteIndexes();
+}
 
 const TensorWriter& Writer() {
   static const TensorWriter writer{

@@ -7,4 +7,7 @@ namespace tfdig::checkpoint {
 
 const TensorWriter& Writer();
 
+// Writes at `relative` within a folder, which the caller commits. Returns the bytes of the index.
+std::string WriteInFolder(const TensorStore& store, Output& folder, const std::string& relative);
+
 }  // namespace tfdig::checkpoint

@@ -167,14 +167,24 @@ class Encoder {
   std::map<std::string_view, std::string> references_;
 };
 
-}  // namespace
-
-Attribute TextAttribute(std::string_view name, std::string text) {
-  const std::string parts[] = {std::string(name) + '\0', EncodeTextType(), EncodeSpace({})};
+Attribute AttributeOfTexts(std::string_view name, const Shape& shape,
+                           std::vector<std::string> texts) {
+  const std::string parts[] = {std::string(name) + '\0', EncodeTextType(), EncodeSpace(shape)};
   std::string message("\1\0", 2);
   for (const std::string& part : parts) AppendFixed(message, static_cast<uint16_t>(part.size()));
   for (const std::string& part : parts) message += Padded(part);
-  return {{std::move(text)}, std::move(message), true};
+  return {std::move(texts), std::move(message), true};
+}
+
+}  // namespace
+
+Attribute TextAttribute(std::string_view name, std::string text) {
+  return AttributeOfTexts(name, {}, {std::move(text)});
+}
+
+Attribute TextListAttribute(std::string_view name, std::vector<std::string> texts) {
+  const Shape shape = {std::ssize(texts)};
+  return AttributeOfTexts(name, shape, std::move(texts));
 }
 
 std::string EncodeStructure(const Objects& objects) {

@@ -80,6 +80,7 @@ std::vector<std::string> ChildrenOf(const Objects& objects, std::string_view gro
 
 bool HoldsDType(const DType& dtype);
 Attribute TextAttribute(std::string_view name, std::string text);
+Attribute TextListAttribute(std::string_view name, std::vector<std::string> texts);
 // The start of a file. The values of the datasets must follow it with no gaps, in the order of
 // their paths. Of a Dataset, only the dtype and the shape count. Every parent must be in `objects`.
 std::string EncodeStructure(const Objects& objects);

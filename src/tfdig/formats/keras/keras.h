@@ -75,7 +75,8 @@ Problem LinkProblem(const std::string& file, const hdf5::Link& link);
 // `on_note` hears of links, as what lies behind them is not among the tensors.
 std::shared_ptr<const Model> Open(Input& input, const OnNote& on_note, const OnDamage& on_damage);
 
-// It needs a Model among the sources of the store that it writes, whose structure it keeps.
+// It needs a Model among the sources of the store that it writes, whose structure it keeps, or
+// else the checkpoint of a Keras 2 model.
 const TensorWriter& Writer();
 
 }  // namespace tfdig::keras

@@ -10,32 +10,6 @@ namespace {
 
 using hdf5::ChildPath;
 
-// As Keras names a class's group: "Conv2DTranspose" is "conv2d_transpose", and "PReLU" "p_re_lu".
-std::string ClassKey(Json layer) {
-  std::string name = TextOf(layer["class_name"]);
-  name.erase(0, name.rfind('>') + 1);
-  const auto is_lower = [&](size_t at) { return name[at] >= 'a' && name[at] <= 'z'; };
-  std::string key;
-  for (size_t i = 0; i < name.size(); ++i) {
-    const bool is_upper = name[i] >= 'A' && name[i] <= 'Z';
-    if (is_upper && i > 0 && (is_lower(i - 1) || is_lower(i + 1))) key += '_';
-    key += name[i];
-  }
-  return Lower(key);
-}
-
-// A class of the user's may have the name of one of Keras's, and other weights.
-bool IsUsersClass(Json layer) {
-  const std::string module = TextOf(layer["module"]);
-  if (module.empty()) return layer["registered_name"].text().has_value();
-  return !HasWord("keras tf_keras", Split(module, '.')[0]);
-}
-
-std::string WithoutNumber(const std::string& key) {
-  const size_t last = key.find_last_not_of("0123456789");
-  return last != key.npos && last + 1 < key.size() && key[last] == '_' ? key.substr(0, last) : key;
-}
-
 // A layer, as far as it is known.
 struct Placed {
   std::string group;
@@ -68,7 +42,8 @@ class PositionNamer {
   }
 
   Placed Place(std::string group, std::string class_key, Json described, std::string name) const {
-    if (described.is_object()) class_key = IsUsersClass(described) ? "" : ClassKey(described);
+    if (described.is_object())
+      class_key = IsUsersClass(described) ? "" : ClassKey(TextOf(described["class_name"]));
     if (std::string stored = StoredName(group); !stored.empty()) name = std::move(stored);
     return {std::move(group), std::move(class_key), described, std::move(name)};
   }
@@ -82,7 +57,7 @@ class PositionNamer {
     LayersOf(model.described).ForEachItem([&](Json layer) {
       // An operation such as `x + y` is listed as a layer is, but has no group.
       if (TextOf(layer["module"]).find(".ops") != std::string::npos) return;
-      std::string key = ClassKey(layer);
+      std::string key = ClassKey(TextOf(layer["class_name"]));
       if (const int earlier = uses[key]++; earlier > 0) key += fmt::format("_{}", earlier);
       const std::string name = TextOf(layer["config"]["name"]);
       const Placed member = Place(ChildPath(list, key), "", layer, name);
@@ -180,6 +155,29 @@ class PositionNamer {
 };
 
 }  // namespace
+
+std::string ClassKey(std::string name) {
+  name.erase(0, name.rfind('>') + 1);
+  const auto is_lower = [&](size_t at) { return name[at] >= 'a' && name[at] <= 'z'; };
+  std::string key;
+  for (size_t i = 0; i < name.size(); ++i) {
+    const bool is_upper = name[i] >= 'A' && name[i] <= 'Z';
+    if (is_upper && i > 0 && (is_lower(i - 1) || is_lower(i + 1))) key += '_';
+    key += name[i];
+  }
+  return Lower(key);
+}
+
+bool IsUsersClass(Json layer) {
+  const std::string module = TextOf(layer["module"]);
+  if (module.empty()) return layer["registered_name"].text().has_value();
+  return !HasWord("keras tf_keras", Split(module, '.')[0]);
+}
+
+std::string WithoutNumber(const std::string& key) {
+  const size_t last = key.find_last_not_of("0123456789");
+  return last != key.npos && last + 1 < key.size() && key[last] == '_' ? key.substr(0, last) : key;
+}
 
 Json LayersOf(Json model) {
   // The config of an early Sequential is the list itself.

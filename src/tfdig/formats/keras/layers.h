@@ -28,6 +28,15 @@ Naming NameByAttributes(const hdf5::Objects& objects, Json config, const OnDamag
 
 // A list of the older layout, which may be cut into several attributes.
 std::vector<std::string> ListedNames(const hdf5::Object& group, const std::string& list);
+// As Keras names a class's group: "Conv2DTranspose" is "conv2d_transpose", and "PReLU" "p_re_lu".
+std::string ClassKey(std::string name);
+// A class of the user's may have the name of one of Keras's, and other weights.
+bool IsUsersClass(Json layer);
+// "dense_12" is "dense".
+std::string WithoutNumber(const std::string& key);
+// Whether WeightNames knows the class.
+bool HasKnownWeights(std::string_view class_key);
+
 // The array of a model's config that describes its layers.
 Json LayersOf(Json model);
 // Empty if it is no string.

@@ -25,6 +25,8 @@ constexpr WeightOrder kWeightOrders[] = {
     {"additive_attention", "scale"},
 };
 
+constexpr std::string_view kNorms = "batch_normalization layer_normalization group_normalization";
+
 std::vector<std::string_view> NormWeightNames(bool has_moments, Json settings, size_t count) {
   const size_t moments = has_moments ? 2 : 0;
   if (count < moments || count > moments + 2) return {};
@@ -42,10 +44,16 @@ std::vector<std::string_view> NormWeightNames(bool has_moments, Json settings, s
 
 }  // namespace
 
+bool HasKnownWeights(std::string_view class_key) {
+  return HasWord(kNorms, class_key) || std::ranges::any_of(kWeightOrders, [&](const auto& order) {
+           return HasWord(order.classes, class_key);
+         });
+}
+
 std::vector<std::string_view> WeightNames(std::string_view class_key, Json settings, size_t count,
                                           bool is_from_keras2) {
   std::vector<std::string_view> names;
-  if (HasWord("batch_normalization layer_normalization group_normalization", class_key))
+  if (HasWord(kNorms, class_key))
     names = NormWeightNames(class_key == "batch_normalization", settings, count);
   for (const WeightOrder& order : kWeightOrders) {
     if (!HasWord(order.classes, class_key)) continue;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/formats/keras/from_checkpoint.h"
 #include "tfdig/formats/keras/keras.h"
 #include "tfdig/io/zip.h"
 #include "tfdig/tensor/piece_pipeline.h"
@@ -190,11 +191,29 @@ void WriteArchive(const Model& model, const TensorStore& store, bool drops_optim
   file.WriteAt(end, ZipDirectory(members, end));
 }
 
+Paths WriteFromObjects(const TensorStore& store, const std::string& path,
+                       const WriteSettings& settings) {
+  if (Lower(path).ends_with(".weights.h5") || Lower(path).ends_with(".keras")) {
+    throw Unsupported(
+        {.file = store.path(),
+         .cause = "a checkpoint gives Keras's older layout, which that name does not tell",
+         .way_out = "name the output NAME.h5, which load_weights of Keras 3 takes"});
+  }
+  const OlderLayout layout = LayOutByPosition(store);
+  Output output(path, settings.output);
+  WriteWeights(EditedStore({&store}, layout.datasets), layout.objects, output.File(), 0, false);
+  output.Commit();
+  return {path};
+}
+
 Paths WriteKeras(const TensorStore& store, const std::string& path, const WriteSettings& settings) {
+  if (IsFromObjects(store)) return WriteFromObjects(store, path, settings);
   const auto* model = FindSource<Model>(store);
   if (model == nullptr) {
     throw Unsupported({.file = store.path(),
-                       .cause = "a Keras file is written only from another, which gives its layers",
+                       .cause =
+                           "a Keras file is written only from another, or from a checkpoint of "
+                           "Keras 2, since those give the layers",
                        .way_out = "write safetensors or npz, and assign the weights in Keras"});
   }
   if (!model->links().empty()) throw Damaged(LinkProblem(model->path(), model->links().front()));

@@ -1,0 +1,37 @@
+// The layers of a Keras 2 model, as the object graph of its checkpoint shows them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tfdig/tensor/object_graph.h"
+
+namespace tfdig::keras {
+
+// An object, and the attribute by which its parent holds it.
+struct ObjectStep {
+  int node;
+  std::string attribute;
+};
+
+struct ObjectWeight {
+  std::string key;
+  std::vector<ObjectStep> path;  // from the model to the variable itself
+  bool is_trainable;
+};
+
+struct ObjectLayers {
+  // The model's own layers that have weights, each with those of its sublayers, as Keras lists
+  // them.
+  std::vector<std::vector<ObjectWeight>> layers;
+  std::vector<ObjectWeight> own_weights;
+  bool knows_trainable = false;  // else it is guessed from the names of the attributes
+};
+
+// Throws kUnsupported for what Keras 3 saved. The optimizer and the metrics are no layers.
+ObjectLayers FindObjectLayers(const ObjectGraph& graph);
+
+// Whether a variable of this name is one of the sums that Keras's metrics keep.
+bool IsMetricSum(std::string_view name);
+
+}  // namespace tfdig::keras
