@@ -21,15 +21,20 @@ google::protobuf::ArenaOptions LargeBlocks() {
 std::optional<std::string> ModelFile::PathOf(const Asset& asset) const {
   if (!asset.stays_inside()) return std::nullopt;
   std::string path = JoinPath(JoinPath(folder, "assets"), asset.file);
-  if (files->TypeOf(path) == PathType::kMissing) return path;
+  return Holds(path) ? std::optional(std::move(path)) : std::nullopt;
+}
+
+bool ModelFile::Holds(const std::string& path) const {
+  if (files->TypeOf(path) == PathType::kMissing) return true;
   const std::string real = files->Resolve(path);
   // In a download cache every file is a link, and all of them lead to one folder.
   // In a copy made of links, they lead to the original's own folder.
   const std::string home = ParentPath(files->Resolve(source->name()));
-  const bool is_beside_model =
-      ParentPath(real) == home || real.starts_with(JoinPath(home, "assets/"));
+  const bool is_beside_model = ParentPath(real) == home ||
+                               real.starts_with(JoinPath(home, "assets/")) ||
+                               real.starts_with(JoinPath(home, "assets.extra/"));
   const bool is_inside = real.starts_with(JoinPath(files->Resolve(folder), ""));
-  return is_inside || is_beside_model ? std::optional(std::move(path)) : std::nullopt;
+  return is_inside || is_beside_model;
 }
 
 std::optional<std::string> FindSavedModelFile(const FileSystem& files, const std::string& folder) {

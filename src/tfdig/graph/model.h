@@ -32,6 +32,8 @@ struct ModelFile {
   // The prefix of the checkpoint that belongs to the model, whether it exists or not. Empty if
   // none does.
   std::string CheckpointPrefix() const;
+  // False if a symbolic link on the way leads outside the model's folder.
+  bool Holds(const std::string& path) const;
   // Nothing if the asset's name, or a symbolic link on the way, leads outside the model's folder.
   std::optional<std::string> PathOf(const Asset& asset) const;
 };

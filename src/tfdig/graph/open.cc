@@ -72,8 +72,16 @@ const Model& LazyModel::model() {
 
 std::unique_ptr<TensorStore> LazyModel::OpenVariables() const {
   try {
-    return file_.folder.empty() ? nullptr
-                                : checkpoint::OpenStore(file_.files, file_.CheckpointPrefix());
+    if (file_.folder.empty()) return nullptr;
+    auto store = checkpoint::OpenCheckpoint(
+        file_.files, checkpoint::Locate(file_.files, file_.CheckpointPrefix()), ThrowDamage);
+    if (const std::string path = JoinPath(file_.folder, "keras_metadata.pb");
+        file_.files->IsFile(path)) {
+      store->read_keras_metadata = [files = file_.files, path] {
+        return ReadToEnd(*files->OpenStream(path), "Keras's metadata");
+      };
+    }
+    return store;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kNotFound) throw;
     return nullptr;

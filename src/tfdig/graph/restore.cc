@@ -170,7 +170,13 @@ RestoredTensor GivenTo(const NodeDef& variable, RestoredTensor tensor) {
 std::vector<RestoredTensor> TraceAssignments(const GraphIndex& index) {
   const Origins origins(index);
   std::multimap<Edge, int> variables;
+  std::map<Edge, std::pair<int, bool>> tables;  // and whether that is their keys
   for (int number = 0; number < index.size(); ++number) {
+    const auto inputs = index.data_inputs(number);
+    if (index.node(number).op().starts_with("LookupTableImport") && inputs.size() == 3) {
+      tables[origins.Of(inputs[1])] = {origins.Of(inputs[0]).node, true};
+      tables[origins.Of(inputs[2])] = {origins.Of(inputs[0]).node, false};
+    }
     if (const auto value = AssignedRestore(index, origins, number)) {
       const int target = origins.Of(index.inputs(number)[0]).node;
       if (IsVariable(index.node(target))) variables.emplace(*value, target);
@@ -182,10 +188,16 @@ std::vector<RestoredTensor> TraceAssignments(const GraphIndex& index) {
     if (!IsRestore(index.node(number))) continue;
     int port = 0;
     for (const RestoredTensor& tensor : ReadRestoreOp(index, origins, number)) {
+      const auto table = tables.find({number, port});
       const auto [first, last] = variables.equal_range({number, port++});
       memory += (sizeof tensor + tensor.key.size()) * (1 + std::distance(first, last));
       CheckItemSize(memory, "the list of checkpoint keys");
       if (first == last) traced.push_back(tensor);
+      if (first == last && table != tables.end()) {
+        traced.back().table = index.node(table->second.first).name();
+        traced.back().shared_name = SharedName(index.node(table->second.first));
+        traced.back().is_table_keys = table->second.second;
+      }
       for (auto target = first; target != last; ++target) {
         traced.push_back(GivenTo(index.node(target->second), tensor));
       }
@@ -228,6 +240,49 @@ std::vector<RestoredTensor> TraceRestore(const GraphIndex& index,
     }
   }
   return by_name;
+}
+
+std::vector<RestoredTensor> TraceOriginals(const GraphIndex& index,
+                                           const tensorflow::MetaGraphDef& meta,
+                                           const std::vector<RestoredTensor>& restored) {
+  // In TensorFlow 1, a variable that starts as a copy goes its own way afterwards.
+  if (!meta.has_object_graph_def()) return {};
+  std::map<std::string_view, const RestoredTensor*> by_node;
+  for (const RestoredTensor& tensor : restored) by_node.emplace(tensor.variable, &tensor);
+  const Origins origins(index);
+  std::vector<RestoredTensor> originals;
+  for (int number = 0; number < index.size(); ++number) {
+    const auto inputs = index.data_inputs(number);
+    if (index.node(number).op() != "AssignVariableOp" || inputs.size() != 2) continue;
+    const auto copy = by_node.find(index.node(inputs[0].node).name());
+    const int read = origins.Of(inputs[1]).node;
+    if (copy == by_node.end() || index.node(read).op() != "ReadVariableOp" ||
+        index.data_inputs(read).empty())
+      continue;
+    const NodeDef& original = index.node(index.data_inputs(read)[0].node);
+    if (IsVariable(original) && !by_node.contains(original.name()))
+      originals.push_back(GivenTo(original, *copy->second));
+  }
+  return originals;
+}
+
+KeyHints::KeyHints(const TensorStore& store, std::vector<std::string> unused)
+    : unused_(std::move(unused)) {
+  for (const std::string& key : unused_)
+    by_variable_[std::string(store.VariableName(*store.Find(key)))].push_back(key);
+  by_variable_.erase("");
+}
+
+std::vector<std::string> KeyHints::For(const RestoredTensor& wanted, bool searches) const {
+  const std::string shared = wanted.shared_name.substr(wanted.shared_name.find(':') + 1);
+  for (const std::string& name : {shared, wanted.variable}) {
+    if (const auto same = by_variable_.find(name); same != by_variable_.end()) return same->second;
+  }
+  return searches ? NearNames(wanted.key, unused_) : std::vector<std::string>();
+}
+
+std::string KeyHints::Question(const std::vector<std::string>& hints) {
+  return hints.empty() ? "" : fmt::format("did you mean '{}'?", Join(hints, "' or '"));
 }
 
 std::optional<RestoreFault> FindRestoreFault(const RestoredTensor& wanted,

@@ -5,6 +5,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/graph/index.h"
 #include "tfdig/graph/model.h"
+#include "tfdig/graph/predictions.h"
 #include "tfdig/tensor/tensor_proto.h"
 
 namespace tfdig::graph {
@@ -111,12 +112,12 @@ void GuessEnds(const GraphIndex& index, ModelSummary& summary) {
       if (edge.node != kNoNode) is_read[edge.node] = true;
     }
   }
-  std::vector<int> outputs;
+  std::vector<int> outputs = FindPredictions(index);
   for (int number = 0; number < index.size(); ++number) {
-    if (is_read[number] || IsChore(index, number)) continue;
-    outputs.push_back(number);
-    summary.likely_outputs.push_back(GuessedEndpoint(index, index.node(number)));
+    if (!is_read[number] && !IsChore(index, number)) outputs.push_back(number);
   }
+  for (const int number : outputs)
+    summary.likely_outputs.push_back(GuessedEndpoint(index, index.node(number)));
   // One with a default that no output needs is such as the saver's file name.
   const std::vector<bool> needed = index.Closure(outputs);
   for (int number = 0; number < index.size(); ++number) {

@@ -18,19 +18,6 @@ NodeDef MakePlaceholder(std::string name, DataType dtype, const std::optional<Sh
   return node;
 }
 
-void PruneTo(const OpCatalog& ops, const std::vector<std::string>& tensors, GraphDef& graph) {
-  const GraphIndex index(graph, ops);
-  std::vector<int> roots;
-  roots.reserve(tensors.size());
-  for (const std::string& tensor : tensors) roots.push_back(index.Resolve(tensor).node);
-  const std::vector<bool> needed = index.Closure(std::move(roots));
-  int kept = 0;
-  for (int number = 0; number < index.size(); ++number) {
-    if (needed[number]) graph.mutable_node()->SwapElements(kept++, number);
-  }
-  graph.mutable_node()->DeleteSubrange(kept, index.size() - kept);
-}
-
 class Extractor {
  public:
   explicit Extractor(const GraphIndex& source) : source_(source) {}
@@ -127,6 +114,19 @@ class Extractor {
 };
 
 }  // namespace
+
+void PruneTo(const OpCatalog& ops, const std::vector<std::string>& tensors, GraphDef& graph) {
+  const GraphIndex index(graph, ops);
+  std::vector<int> roots;
+  roots.reserve(tensors.size());
+  for (const std::string& tensor : tensors) roots.push_back(index.Resolve(tensor).node);
+  const std::vector<bool> needed = index.Closure(std::move(roots));
+  int kept = 0;
+  for (int number = 0; number < index.size(); ++number) {
+    if (needed[number]) graph.mutable_node()->SwapElements(kept++, number);
+  }
+  graph.mutable_node()->DeleteSubrange(kept, index.size() - kept);
+}
 
 GraphDef Extract(const GraphIndex& source, Cut& cut) { return Extractor(source).Run(cut); }
 

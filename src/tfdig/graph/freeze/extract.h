@@ -21,4 +21,7 @@ struct Cut {
 // they are in it.
 GraphDef Extract(const GraphIndex& source, Cut& cut);
 
+// Removes the nodes that none of these tensors or nodes needs.
+void PruneTo(const OpCatalog& ops, const std::vector<std::string>& tensors, GraphDef& graph);
+
 }  // namespace tfdig::graph

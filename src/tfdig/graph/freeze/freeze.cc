@@ -8,6 +8,7 @@
 #include "tfdig/graph/freeze/extract.h"
 #include "tfdig/graph/freeze/inline.h"
 #include "tfdig/graph/freeze/retype.h"
+#include "tfdig/graph/freeze/tables.h"
 #include "tfdig/graph/restore.h"
 #include "tfdig/tensor/tensor_proto.h"
 
@@ -57,7 +58,7 @@ Cut ChooseCut(const Model& model, const GraphIndex& index, const FreezeOptions& 
   return cut;
 }
 
-// Refuses what a loader sets up, other than variables: a frozen graph has no loader.
+// Refuses what a loader sets up, other than variables and tables: a frozen graph has no loader.
 void RefuseLoadedState(const Model& model, const GraphIndex& index, const GraphDef& frozen) {
   std::vector<int> roots = {index.Find(model.meta().saver_def().restore_op_name())};
   for (const std::string& name : InitOpsOf(model.meta())) {
@@ -77,7 +78,7 @@ void RefuseLoadedState(const Model& model, const GraphIndex& index, const GraphD
       throw Refused(node, "it may use a custom gradient, which a frozen graph does not keep");
     }
     const int number = node.input().empty() ? index.Find(node.name()) : kNoNode;
-    if (number != kNoNode && loaded[number] &&
+    if (number != kNoNode && loaded[number] && !IsTableNode(node) &&
         model.ops().OutputType(node, 0) == tensorflow::DT_RESOURCE) {
       throw Refused(node,
                     "this resource is filled when the model loads, and no constant can hold it");
@@ -140,7 +141,8 @@ Weight FindWeight(const Variable& variable, const RestoredTensor& wanted,
                   const std::vector<RestoredTensor>& restored, const TensorStore& store) {
   if (auto fault = FindRestoreFault(wanted, store)) {
     if (fault->kind == RestoreFault::Kind::kMissing) {
-      fault->problem.way_out = DidYouMean(wanted.key, UnusedKeys(restored, store));
+      fault->problem.way_out =
+          KeyHints::Question(KeyHints(store, UnusedKeys(restored, store)).For(wanted));
     }
     throw Damaged(fault->problem);
   }
@@ -176,17 +178,27 @@ FreezePlan MakePlan(const Model& model, const FreezeOptions& options,
   FreezePlan plan;
   Cut cut = ChooseCut(model, index, options, plan);
   for (const std::string& name : more_inputs) cut.inputs.push_back({name, name});
-  plan.graph = Extract(index, cut);
-  const std::vector<Variable> variables = ReplaceVariables(model.ops(), plan.graph);
+  GraphWithTables extracted = ExtractWithTables(model, index, cut);
+  plan.graph = std::move(extracted.graph);
+  plan.initializer = std::move(extracted.initializer);
+  std::vector<Variable> variables = ReplaceVariables(model.ops(), plan.graph);
   RefuseLoadedState(model, index, plan.graph);
   if (model.graph().has_versions()) *plan.graph.mutable_versions() = model.graph().versions();
   plan.inputs = std::move(cut.inputs);
   plan.outputs = std::move(cut.outputs);
   AddPlaceholders(plan.graph, plan.inputs);
 
-  if (!variables.empty()) {
-    const std::vector<RestoredTensor> restored = TraceRestore(index, model.meta());
-    const auto matches = MatchVariables(variables, restored);
+  if (!variables.empty() || !extracted.saved.empty()) {
+    std::vector<RestoredTensor> restored = TraceRestore(index, model.meta());
+    std::ranges::move(TraceOriginals(index, model.meta(), restored), std::back_inserter(restored));
+    auto matches = MatchVariables(variables, restored);
+    for (int number = 0; number < plan.graph.node_size(); ++number) {
+      const NodeDef& node = plan.graph.node(number);
+      const auto saved = extracted.saved.find(node.name());
+      if (saved == extracted.saved.end()) continue;
+      variables.push_back({number, node.name(), node.op(), "", WrittenAttr(node, "dtype").type()});
+      matches.push_back(&saved->second);
+    }
     plan.store = OpenWeights(model, options.checkpoint);
     for (size_t i = 0; i < variables.size(); ++i) {
       plan.weights.push_back(FindWeight(variables[i], *matches[i], restored, *plan.store));

@@ -30,6 +30,7 @@ struct FreezePlan {
   std::string signature;  // empty if nodes were named instead
   std::vector<Endpoint> inputs;
   std::vector<Endpoint> outputs;
+  std::string initializer;             // the node that fills the tables, if there are any
   std::unique_ptr<TensorStore> store;  // null without weights
   std::vector<Weight> weights;         // by node
 };

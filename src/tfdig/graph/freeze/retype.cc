@@ -6,6 +6,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/graph/freeze/frozen_library.h"
+#include "tfdig/graph/freeze/tables.h"
 #include "tfdig/graph/restore.h"
 #include "tfdig/tensor/tensor_proto.h"
 
@@ -115,8 +116,8 @@ class Retyper {
   void Run() {
     for (const int number : index_.Order(std::vector<bool>(index_.size(), true))) {
       NodeDef& node = nodes_[number];
-      if (node.op().find("HashTable") != std::string::npos) {
-        throw Refused(node, "a table is filled when the model loads, and no constant can hold it",
+      if (variables_ == nullptr && IsTableNode(node)) {
+        throw Refused(node, "a table made inside a loop or a branch cannot be frozen",
                       kOtherOutputs);
       }
       Handles outputs = IsVariable(node) ? Declare(number) : Retype(number);

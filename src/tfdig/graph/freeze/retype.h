@@ -20,7 +20,7 @@ struct Variable {
 };
 
 // `graph` comes from Extract. It gains the functions that it needs, retyped where they are given a
-// variable. Refuses a table, and an op that does more with a variable than read it.
+// variable. Refuses an op that does more with a variable than read it.
 std::vector<Variable> ReplaceVariables(const OpCatalog& ops, GraphDef& graph);
 
 }  // namespace tfdig::graph

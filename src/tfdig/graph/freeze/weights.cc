@@ -109,7 +109,7 @@ FrozenGraph FillWeights(FreezePlan plan) {
     progress.Advance(plan.weights[i].fixed_bytes());
   });
   CheckFits(plan.graph.ByteSizeLong());
-  FrozenGraph frozen{std::move(plan.graph)};
+  FrozenGraph frozen{.graph = std::move(plan.graph), .initializer = plan.initializer};
   for (const Endpoint& input : plan.inputs) frozen.inputs[input.key] = input.tensor;
   for (const Endpoint& output : plan.outputs) frozen.outputs[output.key] = output.tensor;
   return frozen;

@@ -120,7 +120,8 @@ std::vector<RestoredTensor> TraceIfPossible(const GraphIndex& index, const MetaG
 
 }  // namespace
 
-void VerifyModel(const Model& model, const TensorStore* variables, const OnDamage& on_damage) {
+void VerifyModel(const Model& model, const TensorStore* variables, const OnDamage& on_damage,
+                 bool checks_serving) {
   const ModelFile& file = model.file();
   if (model.meta_graphs().empty()) {
     VerifyGraph(model.graph(), model.ops(), Located(on_damage, file.name, ""));
@@ -143,6 +144,7 @@ void VerifyModel(const Model& model, const TensorStore* variables, const OnDamag
 
     Intact([&] { VerifyAssets(file, *meta, in_meta); }, in_meta);
     if (variables == nullptr || !is_sound) continue;
+    if (checks_serving) CheckServing(*meta, index, in_meta);
     std::vector<RestoredTensor> restored;
     Intact([&] { restored = TraceIfPossible(index, *meta); }, in_meta);
     for (const RestoredTensor& tensor : restored) {
