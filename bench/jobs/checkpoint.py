@@ -97,6 +97,24 @@ JOBS = [
         "cp",
     ),
     Job(
+        "transpose",
+        make_transformer,
+        "get_tensor, NumPy, save_file",
+        lambda: save_file({k: v.T.copy() for k, v in each_tensor()}, OUT / "model.safetensors"),
+        f"tfdig convert {MODEL} {OUT}/model.safetensors --transpose .",
+        "cp",
+    ),
+    Job(
+        "transpose-table",
+        make_table,
+        "get_tensor, NumPy, save_file",
+        lambda: save_file(
+            {"table": tf.train.load_variable(TABLE, "table").T.copy()}, OUT / "table.safetensors"
+        ),
+        f"tfdig convert {TABLE} {OUT}/table.safetensors --transpose table",
+        "cp",
+    ),
+    Job(
         "reshard",
         make_table,
         "RestoreV2, SaveV2",

@@ -5,8 +5,11 @@
 #include "calls.h"
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/progress.h"
+#include "tfdig/dispatch/flags.h"
 #include "tfdig/tensor/pieced_store.h"
+#include "tfdig/tensor/views/owning_view.h"
 #include "tfdig/verbs/tensors/common.h"
+#include "tfdig/verbs/tensors/convert.h"
 
 namespace tfdig::python {
 namespace {
@@ -21,6 +24,21 @@ class Tensors {
       }
       selected_ = SelectedTensors(*store_, opened_->scope.context.selection());
     });
+  }
+
+  // A view of `source` through the flags of `convert`.
+  Tensors(const Tensors& source, const Flags& flags) : opened_(source.opened_) {
+    CallScope scope("convert", flags, opened_->scope.context.files);
+    AtLength([&] {
+      RefuseStrayFlags(scope.context, {}, ViewFlags(), "to a view");
+      // The opened file outlives the view, and a view keeps the one before it.
+      TensorsPtr before(source.view_, source.store_);
+      if (!source.view_) before = Select(before, opened_->scope.context.selection());
+      view_ = EditedView({&before, 1}, ReadEdits(scope.context));
+      store_ = view_.get();
+      selected_ = SelectedTensors(*store_, {});
+    });
+    scope.Warn();
   }
 
   std::vector<std::string> Names() const {
@@ -109,6 +127,7 @@ class Tensors {
   }
 
   OpenedPtr opened_;
+  TensorsPtr view_;  // null unless it is one
   const TensorStore* store_ = nullptr;
   std::vector<const TensorInfo*> selected_;
 };
@@ -147,6 +166,7 @@ nb::object WriteTensors(const Destination& destination, const nb::dict& arrays) 
 void BindTensors(nb::module_& module) {
   nb::class_<Tensors>(module, "Tensors")
       .def(nb::init<OpenedPtr>())
+      .def("view", [](const Tensors& source, const Flags& flags) { return Tensors(source, flags); })
       .def("names", &Tensors::Names)
       .def("describe", &Tensors::Describe)
       .def("read_whole", &Tensors::ReadWhole)

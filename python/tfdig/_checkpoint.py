@@ -12,6 +12,7 @@ import numpy as np
 from ._errors import NotFoundError, UsageError
 from ._file import File
 from ._files import Path
+from ._flags import Pairs, flags_of_verb, to_pairs
 from ._load import core
 from ._results import Summary, result_of
 from ._values import Array
@@ -99,11 +100,26 @@ class Checkpoint(File, Mapping[str, Array]):
     are arrays of bytes objects.
     """
 
+    _views: tuple[Pairs, ...] = ()  # the flags of each call of `view` that led here
+
     @property
     def _tensors(self) -> core.Tensors:
         if "tensors" not in self._cache:
-            self._cache["tensors"] = core.Tensors(self._handle())
+            tensors = core.Tensors(self._handle())
+            for flags in self._views:
+                tensors = tensors.view(flags)
+            self._cache["tensors"] = tensors
         return cast(core.Tensors, self._cache["tensors"])
+
+    def view(self, **flags: Any) -> Checkpoint:
+        """These tensors as `convert` would write them with such flags as layout and transpose.
+
+        Nothing is read until it is looked up. The verbs, such as `ls`, still describe the file.
+        """
+        view = Checkpoint(self._address, self._handle())
+        view._views = (*self._views, to_pairs("view", flags_of_verb("convert"), flags))
+        view._cache["tensors"] = self._tensors.view(view._views[-1])
+        return view
 
     def __getitem__(self, name: str) -> Array:
         if not isinstance(name, str):

@@ -141,7 +141,6 @@ def test_binary_and_text_results_are_equal_and_repeatable(tfdig, here):
 @pytest.mark.parametrize(
     ("words", "mentions"),
     [
-        ("digits --signature name", ["HashTableV2", "table"]),
         ("digits --signature count", ["AssignAddVariableOp", "changes variable 'calls'"]),
         ("digits --signature absent", ["absent", "'count', 'name', 'serving_default'"]),
         ("digits --tags train", ["train", "serve"]),

@@ -1,5 +1,7 @@
 // The writers of tensors.h and dataset.h.
 #include "tfdig/base/strings.h"
+#include "tfdig/formats/keras/from_checkpoint.h"
+#include "tfdig/formats/keras/keras.h"
 #include "tfdig/io/shard_name.h"
 #include "tfdig/open/detect.h"
 #include "tfdig/rows/dataset_state.h"
@@ -18,8 +20,10 @@ std::vector<std::string> Write(const TensorStore& tensors, const std::string& pa
   WriteSettings settings{
       {.force = options.replace}, options.shards, options.max_shard_size, options.metadata};
   CompleteSettings(settings, sources, writer, note);
+  const EditStep layout = &writer == &keras::Writer() ? keras::LayoutStep(sources) : nullptr;
   const std::vector<Edit> edits = PlanEdits(sources,
-                                            {.skip_unsupported = options.skip_unsupported,
+                                            {.layout = layout,
+                                             .skip_unsupported = options.skip_unsupported,
                                              .max_shard_size = options.max_shard_size,
                                              .note = note},
                                             &writer);

@@ -33,6 +33,7 @@ class ModelArtifact final : public Artifact, public Screened {
   }
   const Message* message() override { return &model().message(); }
 
+  LazyModel& lazy() { return lazy_; }
   const Model& model() { return lazy_.model(); }
   bool is_saved_model() const { return lazy_.is_saved_model(); }
 

@@ -11,6 +11,10 @@ Findings RunLower(Call& call);
 bool CanDraw(Artifact& source);
 Findings Draw(Sources sources, const std::string& destination, Context& context);
 
+bool IsSavedModel(Artifact& source);
+std::vector<Flag> CopyFlags();
+Findings CopyModel(Sources sources, const std::string& destination, Context& context);
+
 bool AreBothModels(Artifact& a, Artifact& b);
 Findings DiffModels(Artifact& a, Artifact& b, Context& context);
 bool AreBothTransfers(Artifact& a, Artifact& b);

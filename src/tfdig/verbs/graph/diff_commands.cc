@@ -6,6 +6,7 @@
 #include "tfdig/graph/restore.h"
 #include "tfdig/verbs/graph/artifacts.h"
 #include "tfdig/verbs/graph/commands.h"
+#include "tfdig/verbs/tensors/flags.h"
 #include "tfdig/verbs/tflite/artifact.h"
 
 namespace tfdig::graph {
@@ -43,6 +44,9 @@ Findings PresentDifferences(const Differences& differences, std::string_view nou
   return findings;
 }
 
+// With --variable-names, a model stands for its tensors, which another comparer takes.
+bool ComparesStructure(Artifact& model) { return !model.context().options[kVariableNamesFlag]; }
+
 bool RestoresFrom(Artifact& model, Artifact& checkpoint) {
   auto* opened = dynamic_cast<ModelArtifact*>(&model);
   return opened != nullptr && checkpoint.kind() == "checkpoint" &&
@@ -62,7 +66,8 @@ Value FaultRow(const RestoredTensor& wanted, const TensorInfo* found) {
 }  // namespace
 
 bool AreBothModels(Artifact& a, Artifact& b) {
-  return dynamic_cast<ModelArtifact*>(&a) != nullptr && dynamic_cast<ModelArtifact*>(&b) != nullptr;
+  return dynamic_cast<ModelArtifact*>(&a) != nullptr &&
+         dynamic_cast<ModelArtifact*>(&b) != nullptr && ComparesStructure(a);
 }
 
 Findings DiffModels(Artifact& a, Artifact& b, Context&) {
@@ -97,7 +102,7 @@ Findings DiffLite(Artifact& a, Artifact& b, Context&) {
 }
 
 bool AreModelAndCheckpoint(Artifact& a, Artifact& b) {
-  return RestoresFrom(a, b) || RestoresFrom(b, a);
+  return ComparesStructure(a) && (RestoresFrom(a, b) || RestoresFrom(b, a));
 }
 
 Findings DiffRestore(Artifact& a, Artifact& b, Context&) {
@@ -108,6 +113,7 @@ Findings DiffRestore(Artifact& a, Artifact& b, Context&) {
     return TraceRestore(GraphIndex(model.graph(), model.ops()), model.meta());
   });
   const std::vector<std::string> unused = UnusedKeys(restored, store);
+  const KeyHints hints(store, unused);
 
   std::set<std::string_view> keys;  // the parts of a partitioned variable share one
   std::set<std::string_view> reported;
@@ -121,9 +127,9 @@ Findings DiffRestore(Artifact& a, Artifact& b, Context&) {
     const TensorInfo* found = store.Find(wanted.key);
     Value row = FaultRow(wanted, found);
     if (found == nullptr) {
-      std::vector<std::string> near;
-      if (missing.size() < kMostKeysWithNearNames) near = NearNames(wanted.key, unused);
-      fault->problem.way_out = DidYouMean(wanted.key, near);
+      const std::vector<std::string> near =
+          hints.For(wanted, missing.size() < kMostKeysWithNearNames);
+      fault->problem.way_out = KeyHints::Question(near);
       row.Set("near", near);
     }
     (found == nullptr ? missing : mismatched).push_back(std::move(row));
@@ -146,6 +152,8 @@ Findings DiffRestore(Artifact& a, Artifact& b, Context&) {
                                  "shape or dtype.",
                                  Counted(keys.size(), "key"), missing.size(), mismatched.size()),
                restores ? Tone::kGood : Tone::kBad);
+  if (!missing.empty() && model.file().format == Format::kSavedModel)
+    findings.Say("To compare the values whatever their keys, add --variable-names.");
   return findings;
 }
 

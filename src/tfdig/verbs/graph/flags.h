@@ -19,6 +19,11 @@ constexpr Switch kLoseAttributesFlag{
 constexpr TextFlag kOpsFlag{{"ops", "TABLE.csv", "",
                              "the columns op and soc_op_id (default: the Hexagon DSP's)", false,
                              true}};
+constexpr TextFlag kWeightsFlag{{"weights", "PATH", "",
+                                 "put in the weights of this file, by their variables' names",
+                                 false, true}};
+constexpr Switch kKeepMissingFlag{
+    {"keep-missing", "", "", "let a variable that --weights lacks keep its value"}};
 constexpr TextFlag kTagsFlag{
     {"tags", "A,B", "", "the meta graph to use (default: serve, or else the first)"}};
 constexpr Switch kNodesFlag{{"nodes", "", "ls cat stats convert",

@@ -113,13 +113,16 @@ Findings RunFreeze(Call& call) {
   FreezePlan plan = PlanFreeze(source.model(), options);
   const int nodes = plan.graph.node_size();
   const size_t variables = plan.weights.size();
-  Findings findings{Value::Object({{"signature", plan.signature.empty() ? Value() : plan.signature},
-                                   {"inputs", TensorsByKey(plan.inputs)},
-                                   {"outputs", TensorsByKey(plan.outputs)},
-                                   {"nodes", nodes},
-                                   {"functions", plan.graph.library().function_size()},
-                                   {"variables", variables}})};
+  Findings findings{
+      Value::Object({{"signature", plan.signature.empty() ? Value() : plan.signature},
+                     {"inputs", TensorsByKey(plan.inputs)},
+                     {"outputs", TensorsByKey(plan.outputs)},
+                     {"initializer", plan.initializer.empty() ? Value() : plan.initializer},
+                     {"nodes", nodes},
+                     {"functions", plan.graph.library().function_size()},
+                     {"variables", variables}})};
   Table ends = EndsTable("", plan.inputs, plan.outputs);
+  const std::string initializer = plan.initializer;
   uint64_t size = 0;
   if (const Encoding encoding = EncodingFor(destination); encoding == Encoding::kBinary) {
     size = WriteFrozen(plan, file);
@@ -132,6 +135,9 @@ Findings RunFreeze(Call& call) {
   findings.Say(fmt::format("Froze {} into {}: {}, {}.", Counted(variables, "variable"), destination,
                            Counted(nodes, "node"), HumanBytes(size)));
   findings.Add(std::move(ends));
+  if (!initializer.empty())
+    findings.Say(fmt::format(
+        "It has tables: run the node '{}' once in each session, before any output.", initializer));
   return findings;
 }
 

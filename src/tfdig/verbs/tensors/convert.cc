@@ -4,9 +4,13 @@
 #include <set>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/formats/checkpoint/state_file.h"
+#include "tfdig/formats/keras/from_checkpoint.h"
+#include "tfdig/formats/keras/keras.h"
+#include "tfdig/formats/torch/layout.h"
 #include "tfdig/io/shard_name.h"
-#include "tfdig/tensor/numbers.h"
 #include "tfdig/tensor/views/edits.h"
+#include "tfdig/tensor/views/recipe.h"
 #include "tfdig/verbs/problem_log.h"
 #include "tfdig/verbs/tensors/common.h"
 #include "tfdig/verbs/tensors/flags.h"
@@ -48,34 +52,9 @@ WriteSettings ReadSettings(const std::vector<const TensorStore*>& sources,
     auto [key, text] = SplitPair(kMetadataFlag, pair, pair.find('='));
     settings.metadata[key] = std::move(text);
   }
+  if (flags[kLayoutFlag] && format.has_metadata) settings.metadata.try_emplace("format", "pt");
   CompleteSettings(settings, sources, format, context.note);
   return settings;
-}
-
-EditRequest ReadEdits(const Context& context) {
-  const Options& flags = context.options;
-  EditRequest request{.drop_optimizer = flags[kDropOptimizerFlag],
-                      .selection = context.selection(),
-                      .renames = {.to_variable_names = flags[kVariableNamesFlag]},
-                      .skip_unsupported = flags[kSkipUnsupportedFlag],
-                      .max_shard_size = flags[kMaxShardSizeFlag],
-                      .note = context.note};
-  if (const std::optional<std::string> path = flags[kRenameFileFlag]) {
-    request.read_names = [path, &context](const std::set<std::string>& known) {
-      return ReadRenameFile(*path, known, context);
-    };
-  }
-  for (const std::string& rule : flags[kRenameFlag])
-    request.renames.patterns.push_back(SplitPair(kRenameFlag, rule, rule.rfind('=')));
-  for (const std::string& rule : flags[kPartitionFlag])
-    request.partitions.push_back(ParsePartitionRule(rule));
-  if (const std::optional<std::string> name = flags[kCastFlag]) {
-    request.cast = FindDType(Lower(*name));
-    if (request.cast == nullptr || !IsCastable(*request.cast))
-      throw Usage(
-          fmt::format("--cast takes float16, bfloat16, float32 or float64, not '{}'", *name));
-  }
-  return request;
 }
 
 Findings WriteAndTell(const TensorStore& store, const TensorWriter& format,
@@ -93,6 +72,63 @@ Findings WriteAndTell(const TensorStore& store, const TensorWriter& format,
   return findings;
 }
 
+void AddStep(const Flag& flag, const std::string& rule, std::vector<EditStep>& steps) {
+  steps.push_back(ParseStep(flag.name, rule, fmt::format("--{} '{}'", flag.name, rule)));
+}
+
+EditStep ReadLayout(const Options& flags) {
+  if (!flags[kLayoutFlag]) {
+    for (const Flag& flag : {Flag(kLayerClassFlag), Flag(kAsIsFlag)}) {
+      if (flags.Has(flag)) throw Usage(fmt::format("--{} applies only with --layout", flag.name));
+    }
+    return nullptr;
+  }
+  if (flags[kVariableNamesFlag])
+    throw Usage("--layout names the tensors itself, so --variable-names does not apply");
+  std::vector<std::pair<std::string, std::string>> classes;
+  for (const std::string& rule : flags[kLayerClassFlag])
+    classes.push_back(SplitPair(kLayerClassFlag, rule, rule.rfind('=')));
+  return torch::LayoutStep(classes);
+}
+
+}  // namespace
+
+EditRequest ReadEdits(const Context& context) {
+  const Options& flags = context.options;
+  EditRequest request{.drop_optimizer = flags[kDropOptimizerFlag],
+                      .selection = context.selection(),
+                      .layout = ReadLayout(flags),
+                      .renames = {.to_variable_names = flags[kVariableNamesFlag]},
+                      .skip_unsupported = flags[kSkipUnsupportedFlag],
+                      .max_shard_size = flags[kMaxShardSizeFlag],
+                      .note = context.note};
+  for (const ListFlag& flag : {kTransposeFlag, kReshapeFlag, kAsIsFlag}) {
+    for (const std::string& rule : flags[flag]) AddStep(flag, rule, request.first_steps);
+  }
+  if (const std::optional<std::string> path = flags[kRenameFileFlag]) {
+    request.read_names = [path, &context](const std::set<std::string>& known) {
+      return ReadRenameFile(*path, known, context);
+    };
+  }
+  for (const std::string& rule : flags[kRenameFlag])
+    request.renames.patterns.push_back(SplitPair(kRenameFlag, rule, rule.rfind('=')));
+  for (const ListFlag& flag : {kRenameAllFlag, kSplitIntoFlag, kJoinFlag}) {
+    for (const std::string& rule : flags[flag]) AddStep(flag, rule, request.last_steps);
+  }
+  // A cast of everything comes first, so that those of some tensors are its exceptions.
+  Given casts = flags[kCastFlag];
+  std::stable_partition(casts.begin(), casts.end(),
+                        [](const auto& rule) { return rule.find('=') == rule.npos; });
+  for (const std::string& rule : casts) AddStep(kCastFlag, rule, request.last_steps);
+  if (const std::optional<std::string> path = flags[kRecipeFlag]) {
+    std::ranges::move(ReadRecipe(context.files->OpenStream(*path), *path),
+                      std::back_inserter(request.last_steps));
+  }
+  for (const std::string& rule : flags[kPartitionFlag])
+    request.partitions.push_back(ParsePartitionRule(rule));
+  return request;
+}
+
 Findings DescribePlan(const std::vector<Edit>& edits, bool several_sources) {
   Table table{.columns = {{"source"},
                           {"name"},
@@ -100,6 +136,8 @@ Findings DescribePlan(const std::vector<Edit>& edits, bool several_sources) {
                           {"dtype"},
                           {"shape"},
                           {"parts", Unit::kCount},
+                          {"steps"},
+                          {"joined", Unit::kPlain, "joined with"},
                           {"dropped"}}};
   for (const Edit& edit : edits) {
     Value row = Value::Object({{"name", edit.source->name}});
@@ -109,6 +147,8 @@ Findings DescribePlan(const std::vector<Edit>& edits, bool several_sources) {
           .Set("dtype", edit.result.dtype->name)
           .Set("shape", edit.result.shape);
       row.Set("parts", std::max<size_t>(1, edit.result.slices.size()));
+      if (!edit.steps.empty()) row.Set("steps", Join(edit.steps, ", then "));
+      if (!edit.joined_names.empty()) row.Set("joined", edit.joined_names);
     } else {
       row.Set("dropped", edit.why_dropped);
     }
@@ -117,23 +157,33 @@ Findings DescribePlan(const std::vector<Edit>& edits, bool several_sources) {
   return std::move(Findings::Listing(std::move(table)).Say("Nothing was written."));
 }
 
-}  // namespace
+std::vector<Flag> ViewFlags() {
+  return {kDropOptimizerFlag,
+          kSelectFlag.For("", "keep only the tensors whose name matches"),
+          kExcludeFlag.For("", "leave out the tensors whose name matches"),
+          kTransposeFlag,
+          kReshapeFlag,
+          kLayoutFlag,
+          kLayerClassFlag,
+          kAsIsFlag,
+          kVariableNamesFlag,
+          kRenameFileFlag,
+          kRenameFlag,
+          kRenameAllFlag,
+          kSplitIntoFlag,
+          kJoinFlag,
+          kCastFlag,
+          kRecipeFlag};
+}
 
 std::vector<Flag> EditFlags(const TensorWriter& format) {
-  std::vector<Flag> flags = {kDropOptimizerFlag,
-                             kSelectFlag.For("", "keep only the tensors whose name matches"),
-                             kExcludeFlag.For("", "leave out the tensors whose name matches"),
-                             kVariableNamesFlag,
-                             kRenameFileFlag,
-                             kRenameFlag,
-                             kCastFlag,
-                             kSkipUnsupportedFlag,
-                             kDryRunFlag};
+  std::vector<Flag> flags = ViewFlags();
+  flags.insert(flags.end(), {kSkipUnsupportedFlag, kDryRunFlag});
   if (format.has_shards) {
     flags.push_back(kShardsFlag);
     flags.push_back(kMaxShardSizeFlag);
   }
-  if (format.is_checkpoint) flags.push_back(kPartitionFlag);
+  if (format.is_checkpoint) flags.insert(flags.end(), {kPartitionFlag, kLatestFlag});
   if (format.has_metadata) flags.push_back(kMetadataFlag);
   return flags;
 }
@@ -141,10 +191,19 @@ std::vector<Flag> EditFlags(const TensorWriter& format) {
 Findings ConvertTensors(const std::vector<const TensorStore*>& sources, const TensorWriter& format,
                         const std::string& destination, const Context& context) {
   const WriteSettings options = ReadSettings(sources, format, context);
-  const std::vector<Edit> edits = PlanEdits(sources, ReadEdits(context), &format);
+  EditRequest request = ReadEdits(context);
+  if (!request.layout && &format == &keras::Writer()) request.layout = keras::LayoutStep(sources);
+  const std::vector<Edit> edits = PlanEdits(sources, request, &format);
   const EditedStore store(sources, edits);
   if (context.options[kDryRunFlag]) return DescribePlan(edits, sources.size() > 1);
+  std::optional<checkpoint::StateUpdate> state;
+  if (context.options[kLatestFlag]) state.emplace(destination);
   Findings findings = WriteAndTell(store, format, destination, options);
+  if (state) {
+    state->Commit();
+    findings.data.Set("state_file", state->path());
+    findings.Say(fmt::format("{} now names it as the latest.", state->path()));
+  }
   Value dropped = Value::Array();
   for (const Edit& edit : edits) {
     if (edit.kept()) continue;

@@ -10,6 +10,12 @@
 
 namespace tfdig {
 
+// The flags that say what becomes of each tensor, wherever it goes, and their meaning.
+std::vector<Flag> ViewFlags();
+EditRequest ReadEdits(const Context& context);
+// What --dry-run prints.
+Findings DescribePlan(const std::vector<Edit>& edits, bool several_sources);
+
 // The flags that a conversion to that format reads.
 std::vector<Flag> EditFlags(const TensorWriter& format);
 

@@ -6,22 +6,33 @@
 #include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/selection.h"
+#include "tfdig/tensor/views/edits.h"
 #include "tfdig/verbs/tensors/flags.h"
 
 namespace tfdig {
 namespace {
 
 // Finding near names compares every pair, so past a budget of pairs the rest get none.
-Table OneSided(const std::string& path, const std::vector<std::string>& names,
-               const std::vector<std::string>& others) {
+// A tensor of the same variable is nearer than any.
+Table OneSided(const TensorStore& own, const std::vector<std::string>& names,
+               const TensorStore& other, const std::vector<std::string>& others) {
+  std::map<std::string_view, std::vector<std::string>> by_variable;
+  for (const std::string& name : others) {
+    const std::string_view variable = other.VariableName(*other.Find(name));
+    by_variable[variable.empty() ? name : variable].push_back(name);
+  }
   const size_t most_searches = 2'000'000 / std::max<size_t>(1, others.size());
-  Table table{"Only in " + path,
+  Table table{"Only in " + own.path(),
               {{"name"}, {"near", Unit::kPlain, "near names on the other side"}},
               Value::Array(names.size())};
   ParallelFor(names.size(), [&](size_t i) {
     table.rows[i].Set("name", names[i]);
-    const std::vector<std::string> near =
-        i < most_searches ? NearNames(names[i], others) : std::vector<std::string>();
+    const std::string_view variable = own.VariableName(*own.Find(names[i]));
+    const auto same = by_variable.find(variable.empty() ? names[i] : variable);
+    const std::vector<std::string> near = same != by_variable.end() && same->second.size() <= 3
+                                              ? same->second
+                                          : i < most_searches ? NearNames(names[i], others)
+                                                              : std::vector<std::string>();
     if (!near.empty()) table.rows[i].Set("near", near);
   });
   return table;
@@ -46,9 +57,7 @@ Value ChangeRow(const TensorChange& change) {
   return std::move(row.Set("change", Join(what)));
 }
 
-Findings CompareStores(Artifact& first, Artifact& second, Context& context) {
-  const TensorStore& a = *first.tensors();
-  const TensorStore& b = *second.tensors();
+Findings CompareStores(const TensorStore& a, const TensorStore& b, const Context& context) {
   const Tolerance tolerance{context.options[kAtolFlag], context.options[kRtolFlag],
                             context.options[kIgnoreDtypeFlag]};
   const TensorDiff diff = Compare(a, b, tolerance, context.selection());
@@ -59,8 +68,8 @@ Findings CompareStores(Artifact& first, Artifact& second, Context& context) {
     changed.emplace_back(change.a->name);
   }
   const bool equal = diff.equal();
-  Table only_a = OneSided(a.path(), diff.only_a, diff.only_b);
-  Table only_b = OneSided(b.path(), diff.only_b, diff.only_a);
+  Table only_a = OneSided(a, diff.only_a, b, diff.only_b);
+  Table only_b = OneSided(b, diff.only_b, a, diff.only_a);
   Value::Array near;
   for (const Table* table : {&only_a, &only_b}) {
     std::copy_if(table->rows.begin(), table->rows.end(), std::back_inserter(near),
@@ -103,12 +112,27 @@ Findings CompareStores(Artifact& first, Artifact& second, Context& context) {
   return findings;
 }
 
+EditedStore ByVariableNames(const TensorStore& store, const OnNote& note) {
+  const std::vector<const TensorStore*> sources = {&store};
+  return {sources,
+          PlanEdits(sources, {.renames = {.to_variable_names = true}, .note = note}, nullptr)};
+}
+
+Findings CompareArtifacts(Artifact& a, Artifact& b, Context& context) {
+  if (!context.options[kVariableNamesFlag])
+    return CompareStores(*a.tensors(), *b.tensors(), context);
+  return CompareStores(ByVariableNames(*a.tensors(), context.note),
+                       ByVariableNames(*b.tensors(), context.note), context);
+}
+
 }  // namespace
 
 Comparer TensorComparer() {
   return {[](Artifact& a, Artifact& b) { return a.tensors() != nullptr && b.tensors() != nullptr; },
-          CompareStores,
-          {kSelectFlag.For("", "tensors: compare only those whose name matches"),
+          CompareArtifacts,
+          {kVariableNamesFlag.For(
+               "", "tensors: pair them by their variables' names, not by their keys"),
+           kSelectFlag.For("", "tensors: compare only those whose name matches"),
            kExcludeFlag.For("", "tensors: not those whose name matches"), kAtolFlag, kRtolFlag,
            kIgnoreDtypeFlag}};
 }

@@ -1,5 +1,6 @@
 #include "tfdig/verbs/tensors/family.h"
 
+#include "tfdig/formats/keras/from_checkpoint.h"
 #include "tfdig/formats/keras/keras.h"
 #include "tfdig/verbs/keras/artifact.h"
 #include "tfdig/verbs/tensors/artifacts.h"
@@ -28,11 +29,12 @@ Target TensorTarget(const TensorWriter& writer) {
     for (const ArtifactPtr& source : sources) stores.push_back(source->tensors());
     return ConvertTensors(stores, writer, destination, context);
   };
-  // A Keras file needs the layers that only another one has.
+  // A Keras file needs layers, which only another one has, or an object graph.
   const auto accepts = [&writer](Artifact& source) {
     const TensorStore* store = source.tensors();
     return store != nullptr &&
-           (&writer != &keras::Writer() || FindSource<keras::Model>(*store) != nullptr);
+           (&writer != &keras::Writer() || FindSource<keras::Model>(*store) != nullptr ||
+            keras::IsFromObjects(*store));
   };
   return {.name = writer.name,
           .extensions = writer.extensions,
