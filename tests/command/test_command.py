@@ -94,7 +94,7 @@ def test_what_is_no_input_is_named_and_nothing_is_written(tfdig, tmp_path, conte
         ("ls keras --jsn", "did you mean '--json'"),
         ("ls keras --critical-path", "does not apply to the kind checkpoint"),
         ("convert keras x.npz --partition a=2", "does not apply"),
-        ("convert keras x.csv", "choose with --to among checkpoint, npz, safetensors"),
+        ("convert keras x.csv", "choose with --to among checkpoint, keras, npz, safetensors"),
         ("diff keras", "takes A B"),
         ("ls keras --threads many", "--threads takes a whole number"),
         ("ls keras --select (", "no regular expression"),

@@ -89,6 +89,14 @@ def test_keras_3_under_saved_model_save(run_frozen, tfdig, tf):
     value = np.ones((1, 3), "float32")
     (found,) = run_frozen("unservable", {"inputs": value}).values()
     np.testing.assert_allclose(found, model(value), atol=1e-6)
+    tfdig("convert", "unservable", "mended", "--to", "saved_model")
+    tfdig("verify", "mended")
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        serve = tf.compat.v1.saved_model.load(session, ["serve"], "mended").signature_def[
+            "serving_default"
+        ]
+        found = session.run(serve.outputs["output_0"].name, {serve.inputs["inputs"].name: value})
+    np.testing.assert_allclose(found, model(value), atol=1e-6)
     model.export("servable", verbose=False)
     tfdig("verify", "servable")
 

@@ -15,7 +15,9 @@ namespace {
 
 ObjectLayers LayersOfCheckpoint(const TensorStore& store) {
   ObjectLayers found = At(store.path(), "", [&] {
-    return FindObjectLayers(*FindSource<checkpoint::Checkpoint>(store)->object_graph());
+    const auto& saved = *FindSource<checkpoint::Checkpoint>(store);
+    std::deque<JsonDocument> documents;
+    return FindObjectLayers(*saved.object_graph(), DescribeObjects(saved, documents));
   });
   if (found.layers.empty())
     throw Unsupported({.file = store.path(), .cause = "its object graph shows no Keras layer"});

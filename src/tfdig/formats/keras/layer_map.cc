@@ -9,7 +9,6 @@
 #include "tfdig/formats/checkpoint/checkpoint.h"
 #include "tfdig/formats/keras/keras.h"
 #include "tfdig/formats/keras/object_layers.h"
-#include "tfdig/proto/wire.h"
 
 namespace tfdig::keras {
 namespace {
@@ -214,30 +213,15 @@ void MapOlderFile(const Model& model, LayerMap& map) {
   }
 }
 
-// The JSON that describes each object of a SavedModel, by its number.
-std::map<int, Json> ReadDescriptions(std::string_view message, LayerMap& map) {
-  constexpr uint32_t kNodes = 1;
-  constexpr uint32_t kNodeNumber = 2;
-  constexpr uint32_t kDescription = 5;
-  std::map<int, Json> described;
-  for (Fields all(message); all.Next(BytesField(kNodes));) {
-    const std::string_view node = all.Text();
-    int number = 0;
-    for (Fields field(node); field.Next(NumberField(kNodeNumber));)
-      number = static_cast<int>(field.Number());
-    for (Fields field(node); field.Next(BytesField(kDescription));)
-      described[number] = map.documents.emplace_back().Parse(field.Text());
-  }
-  return described;
-}
-
-void MapSavedModel(const ObjectGraph& graph, std::string_view metadata, LayerMap& map) {
-  std::map<int, Json> described = ReadDescriptions(metadata, map);
+void MapSavedModel(const checkpoint::Checkpoint& saved, LayerMap& map) {
+  Descriptions described = DescribeObjects(saved, map.documents);
+  if (described.empty()) return;
   for (const auto& [number, object] : described) {
     if (TextOf(object["class_name"]) == "Flatten")
       map.layers[TextOf(object["name"])] = FactsOf(object);
   }
-  for (const std::vector<ObjectWeight>& layer : FindObjectLayers(graph).layers) {
+  const ObjectLayers found = FindObjectLayers(*saved.object_graph(), described);
+  for (const std::vector<ObjectWeight>& layer : found.layers) {
     for (const ObjectWeight& weight : layer) {
       std::string path;
       bool is_wrapped = false;
@@ -282,9 +266,8 @@ void MapLayers(const TensorStore& store, const GivenClass& given, LayerMap& map)
     if (model->layout() == Layout::kByName) MapOlderFile(*model, map);
     if (model->layout() == Layout::kByPosition)
       GroupMapper(*model, given, map).Visit("", "", {"", model->config()["config"]});
-  } else if (saved != nullptr && saved->read_keras_metadata && saved->object_graph() != nullptr) {
-    At(store.path(), "keras_metadata.pb",
-       [&] { MapSavedModel(*saved->object_graph(), saved->read_keras_metadata().view, map); });
+  } else if (saved != nullptr && saved->object_graph() != nullptr) {
+    MapSavedModel(*saved, map);
   }
   MapNames(store, map);
 }

@@ -5,6 +5,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/messages/checkpoint.pb.h"
+#include "tfdig/proto/wire.h"
 
 namespace tfdig::keras {
 namespace {
@@ -13,8 +14,8 @@ using ObjectPath = std::vector<ObjectStep>;
 
 class ObjectWalk {
  public:
-  explicit ObjectWalk(const ObjectGraph& graph)
-      : graph_(graph.message()), optimizer_keys_(graph.OptimizerKeys()) {}
+  ObjectWalk(const ObjectGraph& graph, const Descriptions& described)
+      : graph_(graph.message()), described_(described), optimizer_keys_(graph.OptimizerKeys()) {}
 
   ObjectLayers Run() {
     if (graph_.nodes().empty()) return {};
@@ -25,9 +26,10 @@ class ObjectWalk {
                          .way_out = "restore it in Keras 3, and call save_weights there"});
     }
     if (const int list = Child(model, "trainable_variables"); list >= 0) {
-      found_.knows_trainable = true;
-      for (const auto& child : graph_.nodes(list).children()) trainable_.insert(child.node_id());
+      trainable_.emplace();
+      for (const auto& child : graph_.nodes(list).children()) trainable_->insert(child.node_id());
     }
+    found_.knows_trainable = trainable_ || !described_.empty();
     ObjectPath path;
     std::vector<ObjectPath> layers;
     seen_ = {0, model};
@@ -104,7 +106,7 @@ class ObjectWalk {
       path.push_back({id, child.local_name()});
       if (std::string key = KeyOf(id); !key.empty()) {
         if (!optimizer_keys_.contains(key))
-          weights.push_back({std::move(key), path, IsTrainable(path.back())});
+          weights.push_back({std::move(key), path, IsTrainable(path)});
       } else if (!IsMetric(id)) {
         IsContainer(id) ? Sort(id, path, weights, layers) : layers.push_back(path);
       }
@@ -118,22 +120,52 @@ class ObjectWalk {
     for (ObjectPath& layer : layers) Collect(layer, weights);
   }
 
-  bool IsTrainable(const ObjectStep& variable) const {
-    if (found_.knows_trainable) return trainable_.contains(variable.node);
-    return !HasWord("moving_mean moving_variance mean variance adapt_mean adapt_variance count",
-                    variable.attribute);
+  // A SavedModel lists its trainable variables only if it has traced functions.
+  bool IsTrainable(const ObjectPath& path) const {
+    if (trainable_) return trainable_->contains(path.back().node);
+    const auto is_frozen = [&](const ObjectStep& step) {
+      const auto layer = described_.find(step.node);
+      return layer != described_.end() && layer->second["trainable"].truth() == false;
+    };
+    return std::ranges::none_of(path, is_frozen) &&
+           !HasWord("moving_mean moving_variance mean variance adapt_mean adapt_variance count",
+                    path.back().attribute);
   }
 
   const tensorflow::TrackableObjectGraph& graph_;
+  const Descriptions& described_;
   std::set<std::string> optimizer_keys_;
-  std::set<int> trainable_;
+  std::optional<std::set<int>> trainable_;
   std::set<int> seen_;
   ObjectLayers found_;
 };
 
 }  // namespace
 
-ObjectLayers FindObjectLayers(const ObjectGraph& graph) { return ObjectWalk(graph).Run(); }
+Descriptions DescribeObjects(const checkpoint::Checkpoint& saved,
+                             std::deque<JsonDocument>& documents) {
+  constexpr uint32_t kNodes = 1;
+  constexpr uint32_t kNodeNumber = 2;
+  constexpr uint32_t kDescription = 5;
+  Descriptions described;
+  if (!saved.read_keras_metadata) return described;
+  At(saved.path(), "keras_metadata.pb", [&] {
+    const Bytes message = saved.read_keras_metadata();
+    for (Fields all(message.view); all.Next(BytesField(kNodes));) {
+      const std::string_view node = all.Text();
+      int number = 0;
+      for (Fields field(node); field.Next(NumberField(kNodeNumber));)
+        number = static_cast<int>(field.Number());
+      for (Fields field(node); field.Next(BytesField(kDescription));)
+        described[number] = documents.emplace_back().Parse(field.Text());
+    }
+  });
+  return described;
+}
+
+ObjectLayers FindObjectLayers(const ObjectGraph& graph, const Descriptions& described) {
+  return ObjectWalk(graph, described).Run();
+}
 
 bool IsMetricSum(std::string_view name) {
   return HasWord(

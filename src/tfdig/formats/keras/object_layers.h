@@ -1,10 +1,13 @@
 // The layers of a Keras 2 model, as the object graph of its checkpoint shows them.
 #pragma once
 
+#include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "tfdig/tensor/object_graph.h"
+#include "tfdig/formats/checkpoint/checkpoint.h"
+#include "tfdig/io/json.h"
 
 namespace tfdig::keras {
 
@@ -28,8 +31,14 @@ struct ObjectLayers {
   bool knows_trainable = false;  // else it is guessed from the names of the attributes
 };
 
+// The JSON that describes each layer of a SavedModel, by the number of its object. None for any
+// other checkpoint. It lasts as long as `documents`.
+using Descriptions = std::map<int, Json>;
+Descriptions DescribeObjects(const checkpoint::Checkpoint& saved,
+                             std::deque<JsonDocument>& documents);
+
 // Throws kUnsupported for what Keras 3 saved. The optimizer and the metrics are no layers.
-ObjectLayers FindObjectLayers(const ObjectGraph& graph);
+ObjectLayers FindObjectLayers(const ObjectGraph& graph, const Descriptions& described);
 
 // Whether a variable of this name is one of the sums that Keras's metrics keep.
 bool IsMetricSum(std::string_view name);

@@ -49,12 +49,9 @@ std::optional<bool> IsDepthwise(const Module& module, const Shape& shape) {
   const Edit* bias = module.Find("bias");
   if (in == 1 || shape.size() > 4) return false;  // with one input, both give the same
   if (RankOf(bias) != 1) return out == 1 ? std::nullopt : std::optional(false);
-  const auto biases = static_cast<uint64_t>(bias->result.shape[0]);
-  if (biases != ElementCount({in, out})) return false;
+  if (static_cast<uint64_t>(bias->result.shape[0]) != ElementCount({in, out})) return false;
   // A transposed convolution of one input has just these shapes.
-  if (out > 1) return true;
-  return Lower(module.name).find("transpose") != std::string::npos ? std::optional(false)
-                                                                   : std::optional(true);
+  return out > 1 || Lower(module.name).find("transpose") == std::string::npos;
 }
 
 void Convolution(Module& module) {

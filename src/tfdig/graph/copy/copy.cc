@@ -4,7 +4,6 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/checkpoint/writer.h"
-#include "tfdig/graph/copy/drop_variables.h"
 #include "tfdig/graph/copy/fingerprint.h"
 #include "tfdig/graph/copy/new_weights.h"
 #include "tfdig/graph/restore.h"
@@ -51,8 +50,6 @@ ModelCopy::ModelCopy(LazyModel& source, const SavedModelOptions& options)
   }
   const TensorStore& own = source.variables();
   VerifyModel(model_, own.List().empty() ? nullptr : &own, ThrowDamage, /*checks_serving=*/false);
-  CheckServing(model_.meta(), GraphIndex(model_.graph(), model_.ops()),
-               [&](const Problem& problem) { options_.on_note("warning: " + problem.ToString()); });
   std::vector<const TensorStore*> sources = {&own};
   edits_ = PlanEdits(sources, {.drop_optimizer = options.drop_optimizer, .note = options_.on_note},
                      &checkpoint::Writer());
@@ -65,15 +62,52 @@ ModelCopy::ModelCopy(LazyModel& source, const SavedModelOptions& options)
     sources.push_back(options.weights.get());
   }
   variables_ = std::make_unique<EditedStore>(sources, edits_);
-  if (dropped.empty()) return;
+  UniteTwinVariables();
+  if (!dropped.empty()) DropVariables(dropped, own);
+  const MetaGraphDef& meta = changed_ ? changed_->meta_graphs(0) : model_.meta();
+  const OpCatalog ops(meta.graph_def(), meta.meta_info_def().stripped_op_list());
+  CheckServing(meta, GraphIndex(meta.graph_def(), ops), [&](const Problem& problem) {
+    options_.on_note(fmt::format("warning: {}: {}", problem.place, problem.cause));
+  });
+}
 
-  changed_ = std::make_unique<tensorflow::SavedModel>();
-  changed_->CopyFrom(model_.message());
+tensorflow::SavedModel& ModelCopy::Changed() {
+  if (!changed_) {
+    changed_ = std::make_unique<tensorflow::SavedModel>();
+    changed_->CopyFrom(model_.message());
+  }
+  return *changed_;
+}
+
+// With one shared name, the variable that a signature reads is the one that the restore op sets.
+void ModelCopy::UniteTwinVariables() {
+  const MetaGraphDef& meta = model_.meta();
+  if (model_.meta_graphs().size() != 1 || !meta.has_object_graph_def() || !meta.has_saver_def())
+    return;
+  const GraphIndex index(model_.graph(), model_.ops());
+  const std::vector<RestoredTensor> restored = TraceRestore(index, meta);
+  const std::vector<RestoredTensor> originals = TraceOriginals(index, meta, restored);
+  if (originals.empty()) return;
+  std::map<std::string_view, int> twins;
+  for (const RestoredTensor& tensor : restored) twins[tensor.key] = index.Find(tensor.variable);
+  GraphDef& graph = *Changed().mutable_meta_graphs(0)->mutable_graph_def();
+  for (const RestoredTensor& original : originals) {
+    const int twin = twins.at(original.key);
+    if (twin == kNoNode) continue;
+    MutableAttr(*graph.mutable_node(twin), "shared_name") =
+        WrittenAttr(index.node(index.Find(original.variable)), "shared_name");
+  }
+  options_.on_note(
+      fmt::format("mended {} that the restore op did not set, so that a session can run the copy",
+                  Counted(originals.size(), "variable")));
+}
+
+void ModelCopy::DropVariables(const Keys& keys, const TensorStore& own) {
   const std::optional<ObjectGraph> before = ObjectGraph::Of(own);
   const std::optional<ObjectGraph> after = ObjectGraph::Of(*variables_);
   At(model_.file().name, "", [&] {
-    for (MetaGraphDef& meta : *changed_->mutable_meta_graphs()) {
-      DropFromGraph(dropped, meta);
+    for (MetaGraphDef& meta : *Changed().mutable_meta_graphs()) {
+      DropFromGraph(keys, meta);
       if (before && after && meta.has_object_graph_def())
         DropFromObjects(*before, *after, *meta.mutable_object_graph_def());
       RequireRestorable(meta);
@@ -124,8 +158,7 @@ void ModelCopy::Write(const std::string& destination, OutputOptions options) con
   if (is_binary) {
     const auto& model =
         changed_ ? *changed_ : dynamic_cast<const tensorflow::SavedModel&>(model_.message());
-    output.WriteInside("fingerprint.pb",
-                       SerializeBinary(FingerprintOf(model, message.view, index)));
+    output.WriteInside("fingerprint.pb", SerializeBinary(FingerprintOf(model, index)));
   }
   output.Commit();
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tfdig/graph/copy/drop_variables.h"
 #include "tfdig/graph/open.h"
 #include "tfdig/io/output.h"
 #include "tfdig/porting.h"
@@ -22,6 +23,9 @@ class ModelCopy {
   void Write(const std::string& destination, OutputOptions options) const;
 
  private:
+  tensorflow::SavedModel& Changed();
+  void UniteTwinVariables();
+  void DropVariables(const Keys& keys, const TensorStore& own);
   void RequireRestorable(const MetaGraphDef& meta) const;
   void CopyOtherFiles(Output& output) const;
 

@@ -13,6 +13,13 @@
 namespace tfdig::graph {
 namespace {
 
+// A function's name ends with a number that differs from save to save.
+std::pair<std::string_view, int64_t> SplitOffNumber(std::string_view name) {
+  const size_t start = name.rfind('_') + 1;
+  const std::optional<int64_t> number = ParseInt(name.substr(start));
+  return {number ? name.substr(0, start) : name, number.value_or(0)};
+}
+
 // It leaves out what differs between two saves of one program.
 uint64_t HashProgram(const GraphDef& original) {
   GraphDef graph;
@@ -21,9 +28,11 @@ uint64_t HashProgram(const GraphDef& original) {
   graph.mutable_versions();
   if (original.has_debug_info()) *graph.mutable_debug_info() = original.debug_info();
   for (NodeDef& node : *graph.mutable_node()) {
-    if (node.op() == "Const") MutableAttr(node, "value").clear_tensor();
+    if (node.op() == "Const" && WrittenAttr(node, "dtype").type() == tensorflow::DT_STRING)
+      MutableAttr(node, "value").clear_value();
     if (!IsOneOf(node.op(), {"PartitionedCall", "StatefulPartitionedCall"})) continue;
-    MutableAttr(node, "f").mutable_func()->clear_name();
+    std::string& callee = *MutableAttr(node, "f").mutable_func()->mutable_name();
+    callee.resize(SplitOffNumber(callee).first.size());
     if (node.attr().contains("config_proto")) MutableAttr(node, "config_proto").set_s("");
   }
   return Fingerprint64(SerializeBinary(graph));
@@ -46,9 +55,8 @@ uint64_t HashSignatures(const tensorflow::MetaGraphDef& meta) {
 uint64_t HashObjects(const tensorflow::SavedObjectGraph& objects) {
   std::map<int64_t, std::pair<std::string_view, const Message*>> sorted;
   for (const auto& entry : objects.concrete_functions()) {
-    const std::string_view name = entry.first;
-    const size_t start = name.rfind('_') + 1;
-    sorted[ParseInt(name.substr(start)).value_or(0)] = {name.substr(0, start), &entry.second};
+    const auto [stem, number] = SplitOffNumber(entry.first);
+    sorted[number] = {stem, &entry.second};
   }
   uint64_t hash = 0;
   for (const auto& entry : sorted) hash = AddEntry(hash, entry.second.first, *entry.second.second);
@@ -66,16 +74,17 @@ std::string RandomId() {
 }  // namespace
 
 tensorflow::FingerprintDef FingerprintOf(const tensorflow::SavedModel& model,
-                                         std::string_view message, std::string_view index) {
+                                         std::string_view index) {
   const tensorflow::MetaGraphDef& meta = model.meta_graphs(0);
   tensorflow::FingerprintDef print;
-  print.set_saved_model_checksum(Fingerprint64(message));
+  print.set_saved_model_checksum(Fingerprint64(SerializeBinary(model)));
   print.set_graph_def_program_hash(HashProgram(meta.graph_def()));
   print.set_signature_def_hash(HashSignatures(meta));
   print.set_saved_object_graph_hash(HashObjects(meta.object_graph_def()));
   print.set_checkpoint_hash(index.empty() ? 0 : Fingerprint64(index));
   print.set_uuid(RandomId());
-  print.mutable_version()->set_producer(1);
+  constexpr int kVersionOfTheseRules = 4;
+  print.mutable_version()->set_producer(kVersionOfTheseRules);
   return print;
 }
 

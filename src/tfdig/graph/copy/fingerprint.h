@@ -7,9 +7,8 @@
 
 namespace tfdig::graph {
 
-// `message` is the bytes of `model`, which has a meta graph, and `index` those of variables.index.
-// It has a new random id.
+// `model` has a meta graph, and `index` is the bytes of variables.index. It has a new random id.
 tensorflow::FingerprintDef FingerprintOf(const tensorflow::SavedModel& model,
-                                         std::string_view message, std::string_view index);
+                                         std::string_view index);
 
 }  // namespace tfdig::graph

@@ -59,15 +59,16 @@ void CheckServing(const MetaGraphDef& meta, const GraphIndex& index, const OnDam
         unset.push_back(fmt::format("'{}'", node.name()));
     }
     if (unset.empty()) continue;
-    on_damage({.place = fmt::format("signature '{}'", key),
-               .cause = fmt::format(
-                   "it reads {} that loading never sets, so TensorFlow Serving or a session "
-                   "fails with 'Could not find variable': {}",
-                   Counted(unset.size(), "variable"), JoinSome(unset)),
-               .way_out = meta.has_object_graph_def()
-                              ? "export a Keras 3 model with model.export, not with "
-                                "tf.saved_model.save; `tfdig freeze` also gives a graph that runs"
-                              : "add them to the saver, or set them in the main op"});
+    on_damage(
+        {.place = fmt::format("signature '{}'", key),
+         .cause =
+             fmt::format("it reads {} that loading never sets, so TensorFlow Serving or a session "
+                         "fails with 'Could not find variable': {}",
+                         Counted(unset.size(), "variable"), JoinSome(unset)),
+         .way_out = meta.has_object_graph_def()
+                        ? "export a Keras 3 model with model.export, not with tf.saved_model.save, "
+                          "or mend this one with `tfdig convert MODEL COPY --to saved_model`"
+                        : "add them to the saver, or set them in the main op"});
   }
 }
 
