@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -138,6 +139,16 @@ def test_refusals(tfdig, flags, mention):
     np.savez("in.npz", kernel=numbers(4, 6), bias=numbers(6))
     assert mention in tfdig("convert", "in.npz", "out.npz", *flags.split(), exit=2).err
     assert not Path("out.npz").exists()
+
+
+def test_the_manuals_python_and_its_recipe(tfdig, fixtures, monkeypatch):
+    manual = (fixtures.parent.parent / "docs/porting.md").read_text()
+    Path("steps.txt").write_text(re.search(r"^# Kernels of.*?(?=^```)", manual, re.M | re.S)[0])
+    kernels = {f"a/{p}/kernel": numbers(768, 2, 3) + len(p) for p in ("query", "key", "value")}
+    joined = np.concatenate([kernel.reshape(768, 6).T for kernel in kernels.values()])
+    assert_same(converted(tfdig, kernels, "--recipe", "steps.txt"), {"a.in_proj_weight": joined})
+    monkeypatch.chdir(fixtures)
+    exec(re.search(r"^```python\n(.*?)^```", manual, re.M | re.S)[1], {})
 
 
 def test_damage_under_a_view_is_found(tfdig):

@@ -46,6 +46,19 @@ def test_weights_of_any_format_go_in_by_name(tfdig, tf, keras2, keras3):
     assert "did you mean 'model/" in tfdig("diff", "export/2", "new.ckpt", exit=1).out
 
 
+def test_a_value_that_is_in_the_graph_is_warned_of(tfdig, keras3):
+    layers = [keras3.layers.Normalization(name="scale"), keras3.layers.Dense(1, name="head")]
+    model = keras3.Sequential([keras3.Input((3,)), *layers], name="net")
+    model.export("1", verbose=False)
+    model.compile("adam", "mse")
+    model.optimizer.build(model.trainable_variables)
+    model.save("m.keras")
+    said = tfdig("convert", "1", "2", "--to", "saved_model", "--weights", "m.keras").err
+    assert "change no output" in said and "scale/mean" in said and "head" not in said
+    tfdig("diff", "2", "m.keras", "--variable-names", exit=1)
+    tfdig("diff", "2", "m.keras", "--variable-names", "--drop-optimizer")
+
+
 def test_missing_and_misshapen_weights(tfdig, tf, keras3):
     model = small(keras3, 0)
     model.export("1", verbose=False)

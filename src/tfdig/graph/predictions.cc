@@ -6,12 +6,14 @@
 namespace tfdig::graph {
 namespace {
 
-bool IsTrainingNode(const NodeDef& node) {
+bool IsGradientStep(const NodeDef& node) {
   const std::string& name = node.name();
-  const size_t gradients = name.find("gradients");
-  return (gradients != name.npos && name.find('/', gradients) != name.npos) ||
-         node.op().find("Apply") != std::string::npos || node.op().starts_with("Assign") ||
-         node.op().ends_with("Summary");
+  return name.find('/', name.find("gradients")) != name.npos ||
+         node.op().find("Apply") != name.npos;
+}
+
+bool IsTrainingNode(const NodeDef& node) {
+  return IsGradientStep(node) || node.op().starts_with("Assign") || node.op().ends_with("Summary");
 }
 
 // What a node's value depends on.
@@ -122,6 +124,11 @@ class PredictionFinder {
 
 }  // namespace
 
-std::vector<int> FindPredictions(const GraphIndex& index) { return PredictionFinder(index).Run(); }
+std::vector<int> FindPredictions(const GraphIndex& index) {
+  for (int number = 0; number < index.size(); ++number) {
+    if (IsGradientStep(index.node(number))) return PredictionFinder(index).Run();
+  }
+  return {};
+}
 
 }  // namespace tfdig::graph

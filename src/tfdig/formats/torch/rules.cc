@@ -43,7 +43,8 @@ void TakeDepthwise(Module& module, std::string_view role, std::string_view leaf)
 // Whether a kernel that is called just that is depthwise. Nothing if there is no telling.
 std::optional<bool> IsDepthwise(const Module& module, const Shape& shape) {
   if (!module.class_key.empty()) return module.class_key.starts_with("depthwise");
-  if (Lower(module.name).find("depthwise") != std::string::npos) return true;
+  static const Pattern telling_name("(?i)(depthwise|(^|[._])dw([_0-9]|$))[^.]*$", "");
+  if (telling_name.Matches(module.name)) return true;
   const int64_t in = shape[shape.size() - 2];
   const int64_t out = shape.back();
   const Edit* bias = module.Find("bias");

@@ -39,6 +39,33 @@ void CopyMember(const ModelFile& file, const std::string& relative, int depth, O
     CopyMember(file, JoinPath(relative, name), depth + 1, output);
 }
 
+// Some layers, such as Keras's Normalization, put their values into the graph as constants.
+void WarnOfUnread(const MetaGraphDef& meta, const GraphIndex& index, const Keys& replaced,
+                  const OnNote& note) {
+  std::vector<int> outputs;
+  for (const Signature& signature : SignaturesOf(meta)) {
+    for (const Endpoint& output : PlainTensors(signature.outputs))
+      outputs.push_back(index.Find(ParseTensorName(output.tensor).node));
+  }
+  if (replaced.empty() || outputs.empty()) return;
+  const std::vector<bool> needed = index.Closure(outputs);
+  std::set<std::string> read;
+  for (int number = 0; number < index.size(); ++number) {
+    const NodeDef& node = index.node(number);
+    if (needed[number] && IsVariable(node)) read.insert({node.name(), SharedName(node)});
+  }
+  read.erase("");
+  std::vector<std::string> unread;
+  for (const RestoredTensor& tensor : TraceRestore(index, meta)) {
+    if (!replaced.contains(tensor.key) || tensor.variable.empty()) continue;
+    if (!read.contains(tensor.variable) && !read.contains(tensor.shared_name))
+      unread.push_back(tensor.variable);
+  }
+  if (!unread.empty())
+    note("warning: no signature reads these variables, so their new values change no output: " +
+         JoinSome(unread));
+}
+
 }  // namespace
 
 ModelCopy::ModelCopy(LazyModel& source, const SavedModelOptions& options)
@@ -57,8 +84,9 @@ ModelCopy::ModelCopy(LazyModel& source, const SavedModelOptions& options)
   for (const Edit& edit : edits_) {
     if (!edit.kept()) dropped.insert(edit.source->name);
   }
+  Keys replaced;
   if (options.weights) {
-    TakeWeights(own, *options.weights, options.keep_missing, edits_, options_.on_note);
+    replaced = TakeWeights(own, *options.weights, options.keep_missing, edits_, options_.on_note);
     sources.push_back(options.weights.get());
   }
   variables_ = std::make_unique<EditedStore>(sources, edits_);
@@ -66,7 +94,9 @@ ModelCopy::ModelCopy(LazyModel& source, const SavedModelOptions& options)
   if (!dropped.empty()) DropVariables(dropped, own);
   const MetaGraphDef& meta = changed_ ? changed_->meta_graphs(0) : model_.meta();
   const OpCatalog ops(meta.graph_def(), meta.meta_info_def().stripped_op_list());
-  CheckServing(meta, GraphIndex(meta.graph_def(), ops), [&](const Problem& problem) {
+  const GraphIndex index(meta.graph_def(), ops);
+  WarnOfUnread(meta, index, replaced, options_.on_note);
+  CheckServing(meta, index, [&](const Problem& problem) {
     options_.on_note(fmt::format("warning: {}: {}", problem.place, problem.cause));
   });
 }
@@ -86,20 +116,22 @@ void ModelCopy::UniteTwinVariables() {
     return;
   const GraphIndex index(model_.graph(), model_.ops());
   const std::vector<RestoredTensor> restored = TraceRestore(index, meta);
-  const std::vector<RestoredTensor> originals = TraceOriginals(index, meta, restored);
-  if (originals.empty()) return;
-  std::map<std::string_view, int> twins;
-  for (const RestoredTensor& tensor : restored) twins[tensor.key] = index.Find(tensor.variable);
-  GraphDef& graph = *Changed().mutable_meta_graphs(0)->mutable_graph_def();
-  for (const RestoredTensor& original : originals) {
-    const int twin = twins.at(original.key);
-    if (twin == kNoNode) continue;
-    MutableAttr(*graph.mutable_node(twin), "shared_name") =
+  std::map<std::string_view, const RestoredTensor*> twins;
+  for (const RestoredTensor& tensor : restored) twins[tensor.key] = &tensor;
+  size_t mended = 0;
+  for (const RestoredTensor& original : TraceOriginals(index, meta, restored)) {
+    const RestoredTensor& twin = *twins.at(original.key);
+    const int number = index.Find(twin.variable);
+    if (number == kNoNode || twin.shared_name == original.shared_name) continue;
+    MutableAttr(*Changed().mutable_meta_graphs(0)->mutable_graph_def()->mutable_node(number),
+                "shared_name") =
         WrittenAttr(index.node(index.Find(original.variable)), "shared_name");
+    ++mended;
   }
+  if (mended == 0) return;
   options_.on_note(
       fmt::format("mended {} that the restore op did not set, so that a session can run the copy",
-                  Counted(originals.size(), "variable")));
+                  Counted(mended, "variable")));
 }
 
 void ModelCopy::DropVariables(const Keys& keys, const TensorStore& own) {

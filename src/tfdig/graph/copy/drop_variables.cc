@@ -153,15 +153,16 @@ class SaverEditor {
     const NodeDef* names = ConstantAt(number, 1);
     const NodeDef* slices = ConstantAt(number, 2);
     if (names == nullptr || slices == nullptr) return;
-    const auto types = WrittenAttr(node, "dtypes").list().type();
+    const auto& listed = WrittenAttr(node, "dtypes").list().type();
+    const std::vector<int> types(listed.begin(), listed.end());
     std::vector<int> ports;
     int count = 0;
     for (const std::string& key : StringsOf(*names))
       ports.push_back(keys_.contains(key) ? -1 : count++);
     if (count == std::ssize(ports)) return;
     const bool saves = node.op() == "SaveV2";
-    if (types.size() != std::ssize(ports) ||
-        (saves && node.input_size() < kFirstValue + types.size()))
+    if (std::ssize(types) != std::ssize(ports) ||
+        (saves && node.input_size() < kFirstValue + std::ssize(types)))
       throw Damaged(
           {.place = NodePlace(node), .cause = "it does not have one key for each tensor"});
     if (count == 0) doomed_.insert(node.name());
@@ -173,10 +174,10 @@ class SaverEditor {
     const std::vector<std::string> inputs(node.input().begin(), node.input().end());
     node.clear_input();
     for (int i = 0; i < std::ssize(inputs); ++i) {
-      const bool is_value = saves && i >= kFirstValue && i - kFirstValue < types.size();
+      const bool is_value = saves && i >= kFirstValue && i - kFirstValue < std::ssize(types);
       if (!is_value || ports[i - kFirstValue] >= 0) node.add_input(inputs[i]);
     }
-    for (int i = 0; i < types.size(); ++i) {
+    for (int i = 0; i < std::ssize(types); ++i) {
       if (ports[i] >= 0) kept_types.Add(types[i]);
     }
     if (!saves) new_ports_[node.name()] = std::move(ports);

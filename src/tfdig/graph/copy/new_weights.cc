@@ -165,7 +165,7 @@ bool Fits(const TensorInfo& given, const TensorInfo& wanted) {
 
 }  // namespace
 
-void TakeWeights(const TensorStore& own, const TensorStore& weights, bool keep_missing,
+Keys TakeWeights(const TensorStore& own, const TensorStore& weights, bool keep_missing,
                  std::vector<Edit>& edits, const OnNote& note) {
   const WeightMatcher matcher(own, weights);
   const std::optional<ObjectGraph> graph = ObjectGraph::Of(own);
@@ -173,16 +173,17 @@ void TakeWeights(const TensorStore& own, const TensorStore& weights, bool keep_m
   std::vector<std::string> missing;
   std::vector<std::string> unfit;
   std::vector<std::string> kept;
-  size_t taken = 0;
+  Keys taken;
   for (Edit& edit : edits) {
     if (!edit.is_kept_tensor()) continue;
     const TensorInfo& wanted = *edit.source;
     const std::string name = NameOfVariable(own, wanted);
     const TensorInfo* given = matcher.MatchOf(wanted);
+    const bool is_optimizer =
+        graph ? optimizer.contains(wanted.name) : HasSlotName(wanted.name, own);
+    const bool is_weight = !is_optimizer && !IsMereState(wanted, name);
     if (given == nullptr) {
-      const bool is_optimizer =
-          graph ? optimizer.contains(wanted.name) : HasSlotName(wanted.name, own);
-      (keep_missing || is_optimizer || IsMereState(wanted, name) ? kept : missing).push_back(name);
+      (is_weight && !keep_missing ? missing : kept).push_back(name);
     } else if (!Fits(*given, wanted)) {
       unfit.push_back(fmt::format("'{}' is {} {}, but the model has {} {}", name,
                                   given->dtype->name, ShapeText(given->shape), wanted.dtype->name,
@@ -191,7 +192,7 @@ void TakeWeights(const TensorStore& own, const TensorStore& weights, bool keep_m
       edit.store = &weights;
       edit.source = given;
       edit.result.shape = given->shape;
-      ++taken;
+      if (is_weight) taken.insert(wanted.name);
     }
   }
 
@@ -207,10 +208,11 @@ void TakeWeights(const TensorStore& own, const TensorStore& weights, bool keep_m
            (near.empty() ? "" : fmt::format("for '{}', {} ", missing.front(), near)) +
                "--rename changes its names, and --keep-missing keeps the model's own values");
   }
-  if (taken == 0)
+  if (std::ranges::count(edits, &weights, &Edit::store) == 0)
     refuse("none of its tensors is a variable of the model", "--rename changes its names");
   if (!kept.empty()) note("not among the new weights, and so left as they were: " + JoinSome(kept));
   if (!unused.empty()) note("not used, since the model has no such variable: " + JoinSome(unused));
+  return taken;
 }
 
 }  // namespace tfdig::graph

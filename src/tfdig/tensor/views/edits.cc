@@ -111,16 +111,24 @@ void DropOrRefuseUnfit(std::vector<Edit>& edits, const TensorWriter& format,
 }
 
 void RefuseUnsure(const std::vector<Edit>& edits) {
-  std::vector<std::string> unsure;
+  std::map<std::string_view, std::vector<std::string>> by_reason;
+  size_t count = 0;
   for (const Edit& edit : edits) {
     if (!edit.kept() || edit.why_unsure.empty()) continue;
-    unsure.push_back(fmt::format("'{}' {} ({})", WithoutAttribute(edit.source->name),
-                                 ShapeText(edit.source->shape), edit.why_unsure));
+    const std::string_view own = edit.store->VariableName(*edit.source);
+    by_reason[edit.why_unsure].push_back(
+        fmt::format("'{}' {}", own.empty() ? WithoutAttribute(edit.source->name) : own,
+                    ShapeText(edit.source->shape)));
+    ++count;
   }
-  if (unsure.empty()) return;
+  if (count == 0) return;
+  std::vector<std::string> unsure;
+  unsure.reserve(by_reason.size());
+  for (const auto& [reason, names] : by_reason)
+    unsure.push_back(fmt::format("{} ({})", JoinSome(names, 5), reason));
   throw Unsupported({.file = edits.front().store->path(),
                      .cause = fmt::format("the layout of {} cannot be known: {}",
-                                          Counted(unsure.size(), "tensor"), JoinSome(unsure)),
+                                          Counted(count, "tensor"), JoinSome(unsure)),
                      .way_out = "say what to do with --layer-class, --transpose, --reshape, "
                                 "--as-is or --exclude"});
 }

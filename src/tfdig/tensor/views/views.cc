@@ -25,7 +25,7 @@ TensorsPtr OwningView(std::span<const TensorsPtr> sources, const Make& make) {
   return {owner, owner->view.get()};
 }
 
-TensorsPtr AfterStep(const TensorsPtr& tensors, EditStep step) {
+TensorsPtr AfterStep(TensorsPtr tensors, EditStep step) {
   return EditedView({&tensors, 1}, {.last_steps = {std::move(step)}});
 }
 
@@ -40,17 +40,17 @@ TensorsPtr EditedView(std::span<const TensorsPtr> sources, const EditRequest& re
 }
 
 TensorsPtr Transpose(TensorsPtr tensors, const Selection& which, std::vector<int64_t> axes) {
-  return AfterStep(tensors, TransposeStep(which, std::move(axes)));
+  return AfterStep(std::move(tensors), TransposeStep(which, std::move(axes)));
 }
 
 TensorsPtr Reshape(TensorsPtr tensors, const Selection& which, Shape shape) {
-  return AfterStep(tensors, ReshapeStep(which, std::move(shape)));
+  return AfterStep(std::move(tensors), ReshapeStep(which, std::move(shape)));
 }
 
 TensorsPtr SplitTensors(TensorsPtr tensors, const std::string& expression,
                         std::vector<std::string> names, int64_t axis, Shape sizes) {
-  return AfterStep(tensors, SplitStep(Pattern(expression, "the expression"), std::move(names),
-                                      std::move(sizes), axis));
+  return AfterStep(std::move(tensors), SplitStep(Pattern(expression, "the expression"),
+                                                 std::move(names), std::move(sizes), axis));
 }
 
 TensorsPtr JoinTensors(TensorsPtr tensors, const std::vector<std::string>& expressions,
@@ -58,15 +58,16 @@ TensorsPtr JoinTensors(TensorsPtr tensors, const std::vector<std::string>& expre
   std::vector<Pattern> parts;
   parts.reserve(expressions.size());
   for (const std::string& text : expressions) parts.emplace_back(text, "the expression");
-  return AfterStep(tensors, JoinStep(std::move(parts), std::move(name), axis));
+  return AfterStep(std::move(tensors), JoinStep(std::move(parts), std::move(name), axis));
 }
 
 TensorsPtr RenameAll(TensorsPtr tensors, const std::string& from, std::string to) {
-  return AfterStep(tensors, RenameStep(Pattern(from, "the expression"), std::move(to), true));
+  return AfterStep(std::move(tensors),
+                   RenameStep(Pattern(from, "the expression"), std::move(to), true));
 }
 
 TensorsPtr Cast(TensorsPtr tensors, const Selection& which, const DType& dtype) {
-  return AfterStep(tensors, CastStep(which, dtype));
+  return AfterStep(std::move(tensors), CastStep(which, dtype));
 }
 
 TensorsPtr ApplyRecipe(TensorsPtr tensors, std::string_view recipe, OnNote on_note) {

@@ -112,17 +112,16 @@ Findings CompareStores(const TensorStore& a, const TensorStore& b, const Context
   return findings;
 }
 
-EditedStore ByVariableNames(const TensorStore& store, const OnNote& note) {
-  const std::vector<const TensorStore*> sources = {&store};
-  return {sources,
-          PlanEdits(sources, {.renames = {.to_variable_names = true}, .note = note}, nullptr)};
-}
-
 Findings CompareArtifacts(Artifact& a, Artifact& b, Context& context) {
-  if (!context.options[kVariableNamesFlag])
+  const EditRequest request{.drop_optimizer = context.options[kDropOptimizerFlag],
+                            .renames = {.to_variable_names = context.options[kVariableNamesFlag]}};
+  if (!request.drop_optimizer && !request.renames.to_variable_names)
     return CompareStores(*a.tensors(), *b.tensors(), context);
-  return CompareStores(ByVariableNames(*a.tensors(), context.note),
-                       ByVariableNames(*b.tensors(), context.note), context);
+  const auto edited = [&](Artifact& side) {
+    const std::vector<const TensorStore*> sources = {side.tensors()};
+    return EditedStore(sources, PlanEdits(sources, request, nullptr));
+  };
+  return CompareStores(edited(a), edited(b), context);
 }
 
 }  // namespace
@@ -132,6 +131,7 @@ Comparer TensorComparer() {
           CompareArtifacts,
           {kVariableNamesFlag.For(
                "", "tensors: pair them by their variables' names, not by their keys"),
+           kDropOptimizerFlag.For("", "tensors: do not compare the optimizer's state"),
            kSelectFlag.For("", "tensors: compare only those whose name matches"),
            kExcludeFlag.For("", "tensors: not those whose name matches"), kAtolFlag, kRtolFlag,
            kIgnoreDtypeFlag}};
