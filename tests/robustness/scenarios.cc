@@ -37,8 +37,7 @@ std::vector<Scenario> CheckpointScenarios() {
        {"convert ckpt-1 other.ckpt --rename ^=other/"},
        "ckpt-2",
        {"show @", "convert @ out/c.ckpt --drop-optimizer", "convert @ out/w.npz --variable-names",
-        "convert @ other.ckpt out/m.ckpt", "convert @ out/t.npz --layout torch",
-        "convert @ out/k.h5"},
+        "convert @ other.ckpt out/m.ckpt", "convert @ out/t.npz --layout torch"},
        kNothing,
        kObjectGraph},
       {"safetensors", "safetensors", "checkpoint/mixed", {}, "weights.safetensors", file},
@@ -64,7 +63,6 @@ std::vector<Scenario> KerasScenarios() {
                        "show @",
                        "verify @ --deny python,files,network,custom",
                        "convert @ out/m --to keras --drop-optimizer",
-                       "convert @ out/t.safetensors --layout torch",
                        "repair @ out/r.safetensors",
                        "report @ -o out/r.html",
                        "ls @"};
@@ -76,11 +74,26 @@ std::vector<Scenario> KerasScenarios() {
                       "report @ -o out/r.html",
                       "ls @"};
   const Calls packed = {"cat @ --raw", "verify @"};
+  const Calls torch = {"convert @ out/t.safetensors --layout torch"};
+  const Calls moved = {"convert keras2 out/t.safetensors --layout torch", "convert keras2 out/m.h5",
+                       "convert keras2 out/m --to saved_model --drop-optimizer --weights model.h5"};
   return {
       {"keras", "keras_archive", "keras", {}, "model.keras", model, kSameOutput},
       {"keras", "keras_weights", "keras", {}, "model.weights.h5", model},
       {"keras", "keras_older", "keras", {}, "model.h5", model},
       {"keras", "hdf5_chunks", "keras", {}, "chunked.h5", model},
+      {"keras", "torch_from_weights", "keras", {}, "model.weights.h5", torch},
+      {"keras", "torch_from_older", "keras", {}, "model.h5", torch},
+      {"porting", "keras2_metadata", "keras", {}, "keras2/keras_metadata.pb", moved},
+      {"porting",
+       "keras2_objects",
+       "keras",
+       {},
+       "keras2/variables/variables",
+       moved,
+       kNothing,
+       kObjectGraph},
+      {"porting", "keras2_graph", "keras", {}, "keras2/saved_model.pb", {moved.back()}},
       {"tflite", "tflite", "keras", {}, "model.tflite", lite},
       {"archive", "zip", "keras", {}, "packed.zip", packed, kSameOutput},
       {"archive", "tar", "keras", {}, "packed.tar", packed},
