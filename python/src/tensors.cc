@@ -57,6 +57,21 @@ class Tensors {
                           ToPython(row));
   }
 
+  // A model may have many thousands of small tensors. Each is read before Ctrl-C could matter, and
+  // watching for that would take longer than the reading.
+  nb::object ReadOne(const std::string& name) const {
+    constexpr uint64_t kLargestBrief = 64 * kKiB;
+    const TensorInfo* tensor = nullptr;
+    const Bytes values = Briefly([&] {
+      tensor = &store_->Resolve(name);
+      const uint64_t size = tensor->fixed_bytes();
+      if (size == 0 || size > kLargestBrief) return Bytes();
+      return ReadToEnd(*store_->ReadWhole(*tensor), "a tensor");
+    });
+    if (values.empty()) return ReadWhole({name})[0];
+    return ToArray(*tensor->dtype, tensor->shape, values.view);
+  }
+
   nb::list ReadWhole(const std::vector<std::string>& names) const {
     std::vector<Part> parts;
     parts.reserve(names.size());
@@ -169,6 +184,7 @@ void BindTensors(nb::module_& module) {
       .def("view", [](const Tensors& source, const Flags& flags) { return Tensors(source, flags); })
       .def("names", &Tensors::Names)
       .def("describe", &Tensors::Describe)
+      .def("read_one", &Tensors::ReadOne)
       .def("read_whole", &Tensors::ReadWhole)
       .def("read_part", &Tensors::ReadPart);
   module.def("write_tensors", WriteTensors);

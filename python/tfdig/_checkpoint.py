@@ -72,7 +72,7 @@ class LazyTensor:
         return items
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return np.asarray(self._tensors.read_whole([self.name])[0], dtype)
+        return np.asarray(self._tensors.read_one(self.name), dtype)
 
     def __repr__(self) -> str:
         return f"<tfdig.LazyTensor {self.name!r} {self.dtype} {self.shape}>"
@@ -104,12 +104,13 @@ class Checkpoint(File, Mapping[str, Array]):
 
     @property
     def _tensors(self) -> core.Tensors:
-        if "tensors" not in self._cache:
+        tensors: core.Tensors | None = self._cache.get("tensors")
+        if tensors is None:
             tensors = core.Tensors(self._handle())
             for flags in self._views:
                 tensors = tensors.view(flags)
             self._cache["tensors"] = tensors
-        return cast(core.Tensors, self._cache["tensors"])
+        return tensors
 
     def view(self, **flags: Any) -> Checkpoint:
         """These tensors as `convert` would write them with such flags as layout and transpose.
@@ -124,7 +125,7 @@ class Checkpoint(File, Mapping[str, Array]):
     def __getitem__(self, name: str) -> Array:
         if not isinstance(name, str):
             raise NotFoundError(f"it has no tensor {name!r}", self.path)
-        return self._tensors.read_whole([name])[0]
+        return self._tensors.read_one(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._tensors.names())

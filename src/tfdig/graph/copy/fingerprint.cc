@@ -1,17 +1,29 @@
 #include "tfdig/graph/copy/fingerprint.h"
 
+#include <farmhash.h>
 #include <fmt/format.h>
 
 #include <map>
 #include <random>
 
 #include "tfdig/base/strings.h"
-#include "tfdig/graph/copy/farm_hash.h"
 #include "tfdig/graph/nodes.h"
 #include "tfdig/proto/encoding.h"
 
 namespace tfdig::graph {
 namespace {
+
+uint64_t Fingerprint64(std::string_view bytes) {
+  return util::Fingerprint64(bytes.data(), bytes.size());
+}
+
+// How TensorFlow makes one fingerprint of two.
+uint64_t CombineFingerprints(uint64_t first, uint64_t second) {
+  constexpr uint64_t kFactor = 0xc6a4a7935bd1e995;
+  const auto stir = [](uint64_t x) { return x ^ x >> 47; };
+  const uint64_t mixed = (first ^ kFactor ^ (stir(second * kFactor) * kFactor)) * kFactor;
+  return stir(stir(mixed) * kFactor);
+}
 
 // A function's name ends with a number that differs from save to save.
 std::pair<std::string_view, int64_t> SplitOffNumber(std::string_view name) {
