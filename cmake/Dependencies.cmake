@@ -30,7 +30,7 @@ target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_LINKED} ${CMAKE_D
 add_library(tfdig_static_libraries INTERFACE)
 if(NOT TARGET absl::strings)
   cmake_path(GET Protobuf_LIBRARY PARENT_PATH folder)
-  foreach(name protobuf re2 leveldb snappy utf8proc brotlidec brotlicommon)
+  foreach(name protobuf re2 leveldb snappy utf8proc brotlidec brotlicommon zstd)
     if(EXISTS ${folder}/lib${name}.a)
       target_link_libraries(tfdig_static_libraries INTERFACE ${folder}/lib${name}.a)
     endif()

@@ -18,7 +18,7 @@ endif()
 find_package(PkgConfig ${tfdig_find})
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(TFDIG_OTHERS ${tfdig_find} IMPORTED_TARGET re2 libisal libutf8proc
-                    libbrotlidec)
+                    libbrotlidec libzstd)
 endif()
 
 set(TFDIG_LINKED protobuf::libprotobuf leveldb::leveldb Snappy::snappy PkgConfig::TFDIG_OTHERS

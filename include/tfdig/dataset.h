@@ -1,4 +1,5 @@
-// Datasets: TFRecord sets, tf.data snapshots and JSON Lines. open.h opens them.
+// Datasets: TFRecord and ArrayRecord sets, TensorFlow Datasets, tf.data snapshots and caches, and
+// JSON Lines. open.h opens them, and loader.h gives batches for training.
 //
 // Failures throw tfdig::Error. Damage is thrown after the rows that precede it.
 #pragma once
@@ -20,6 +21,9 @@ namespace tfdig::dataset {
 enum class RecordType { kExample, kSequenceExample, kTensor, kBytes };
 enum class Compression { kNone, kGzip, kZlib, kSnappy };
 
+// Of the chunks of an ArrayRecord or Riegeli file.
+enum class ChunkCodec { kNone, kZstd, kSnappy };
+
 struct RowOptions {
   std::optional<RecordType> record_type;  // judged on the first records, if not given
   std::string split;                      // of a TensorFlow Datasets folder
@@ -27,6 +31,9 @@ struct RowOptions {
   std::optional<size_t> cycle_length;     // how many of a snapshot's shards take turns
   std::string run;                        // another run of a snapshot than its metadata names
   bool reads_once = false;                // so that a pipe need not be copied to a scratch file
+  // The columns of Examples, each as "NAME=DTYPE[SIZES]", such as "tokens=int64[?]". Nothing is
+  // then read to find the schema, and a record that does not fit it is damage.
+  std::vector<std::string> features;
 };
 
 // Whole rows of one file, which can be read apart from the rest. It is plain data: another process
@@ -55,7 +62,7 @@ class ElementReader {
   virtual bool Next() = 0;
   // A cell for each field of the schema.
   virtual const Element& element() = 0;
-  // Of a TFRecord file: the record itself. It needs no schema, and so no first pass.
+  // Of a file of records: the record itself. It needs no schema, and so no first pass.
   virtual std::string_view record() = 0;
   // Of a snapshot of version 1: the row's serialized SnapshotTensorMetadata. Only snappy files
   // store one; for the others, it is what they would store.
@@ -119,6 +126,12 @@ class Dataset {
   void ExportArrow(ArrowArrayStream* out, const BatchOptions& options = {}) const;
   // It owns its values. The first call reads the data once, or else the indexes beside it.
   Element At(uint64_t number) const;
+  // Those rows, in that order, as a dataset. None is read until that is.
+  Dataset Take(std::vector<uint64_t> numbers) const;
+  // The same for `count` rows from `first` on. `step` may be negative.
+  Dataset Slice(uint64_t first, uint64_t count, int64_t step = 1) const;
+  // A row for each item of the sequence `name`, with the other columns repeated.
+  Dataset Explode(const std::string& name) const;
 
   // Together they hold each row once. Plain TFRecord files are cut into splits of about `bytes`.
   std::vector<FileSplit> Splits(uint64_t bytes) const;
@@ -135,7 +148,7 @@ class Dataset {
 };
 
 struct WriteOptions {
-  std::string format;    // "tfrecord", "snapshot" or "jsonl"; if empty, by the extension
+  std::string format;    // as for `convert --to`; if empty, by the extension
   bool replace = false;  // an earlier output
   Compression compression = Compression::kNone;
   std::optional<size_t> shards;
@@ -143,6 +156,9 @@ struct WriteOptions {
   Selection columns;
   int snapshot_version = 2;  // 1 is for the legacy op
   OnNote on_note = IgnoreNote;
+  // These two are for ArrayRecord and Riegeli, which take no `compression`.
+  ChunkCodec codec = ChunkCodec::kZstd;
+  size_t group_size = 1;  // the records in each chunk of an ArrayRecord file
 };
 // The output appears whole or not at all. Returns the number of rows.
 uint64_t Write(const Dataset& dataset, const std::string& path, const WriteOptions& options = {});

@@ -24,6 +24,12 @@ enum class SourceType {
   kUnknown,  // there are no values, and the dtype is a placeholder
 };
 
+// What the encoded images of a column decode to.
+struct ImageType {
+  const DType* dtype = nullptr;
+  int channels = -1;  // -1 for as many as each image has
+};
+
 // A column.
 struct Field {
   std::string name;
@@ -36,6 +42,9 @@ struct Field {
   bool nullable = false;  // an element may lack it
   std::string clash;      // what was seen, if that leaves it no dtype
   SourceType source_type = SourceType::kExact;
+  std::vector<std::string> class_names;  // of a class label, by its value
+  std::optional<ImageType> image;        // if each string is the content of an image file
+  std::string time_format;               // Arrow's, if the integers are dates, times or durations
 
   // Such as "ragged int32 [-1, -1]".
   std::string TypeText() const;

@@ -1,4 +1,8 @@
-// Reading a dataset, or one split of it.
+// Reading a dataset, or a split or a slice of it.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
 #include <set>
 
@@ -9,6 +13,7 @@
 #include "tfdig/profile/events/scalar_rows.h"
 #include "tfdig/rows/access.h"
 #include "tfdig/rows/dataset_state.h"
+#include "tfdig/rows/example/records.h"
 #include "tfdig/rows/frames.h"
 #include "tfdig/verbs/profile/events_artifact.h"
 #include "tfdig/verbs/rows/artifact.h"
@@ -36,41 +41,41 @@ class DamageLog {
   std::vector<Problem> problems_;
 };
 
-// What a reading refers to.
-struct Scope {
-  OpenedPtr opened;
-  RowSourcePtr dataset;
-  Selection columns;
-  dataset::ReadOptions options;
+// Marks an iterator as in use. Reading lets other threads in, and one of them may call it too.
+class Busy {
+ public:
+  explicit Busy(bool& is_busy) : is_busy_(is_busy) {
+    if (std::exchange(is_busy, true))
+      throw nb::value_error("the iterator is in use by another thread");
+  }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  ~Busy() { is_busy_ = false; }
+
+ private:
+  bool& is_busy_;
 };
 
 class Cursor {
  public:
-  // With `batch_size` 0 it gives single elements.
-  Cursor(Scope scope, size_t batch_size, bool drops_remainder)
-      : scope_(std::move(scope)),
-        batch_size_(batch_size),
-        drops_remainder_(drops_remainder),
-        maker_(
-            (batch_size == 0 ? NewElementMaker : NewBatchMaker)(*scope_.dataset, scope_.columns)),
-        pass_(RowsFor(*scope_.dataset, scope_.options),
+  Cursor(OpenedPtr opened, const dataset::DatasetState& state, std::unique_ptr<ElementMaker> maker)
+      : opened_(std::move(opened)),
+        dataset_(state.whole()),
+        options_(state.options()),
+        maker_(std::move(maker)),
+        pass_(RowsFor(*dataset_, options_),
               EncodeRows(maker_->encoder(),
                          [this](dataset::Items& items) {
                            items_ = std::move(items);
                            next_ = 0;
                          }),
-              scope_.options.on_damage) {}
+              options_.on_damage) {}
   Cursor(const Cursor&) = delete;
   Cursor& operator=(const Cursor&) = delete;
 
   nb::object Next() {
-    if (is_busy_) throw nb::value_error("the iterator is in use by another thread");
-    is_busy_ = true;
-    const std::unique_ptr<bool, void (*)(bool*)> done(&is_busy_, [](bool* busy) { *busy = false; });
-    if (batch_size_ > 0 && Briefly([&] { return FillBatch(); })) return maker_->Make(batch_);
-    if (batch_size_ == 0 && (HasItem() || Briefly([&] { return Refill(); }))) {
-      return maker_->Make(items_[next_++]);
-    }
+    const Busy busy(is_busy_);
+    if (HasItem() || Briefly([&] { return Refill(); })) return maker_->Make(items_[next_++]);
     if (error_) std::rethrow_exception(error_);
     throw nb::stop_iteration();
   }
@@ -87,36 +92,74 @@ class Cursor {
     return HasItem();
   }
 
-  bool FillBatch() {
-    batch_.clear();
-    size_t count = 0;
-    for (; count < batch_size_ && Refill(); ++count) {
-      AppendCanonicalString(batch_, items_[next_++]);
-    }
-    return drops_remainder_ ? count == batch_size_ : count > 0;
-  }
-
-  Scope scope_;
-  size_t batch_size_;
-  bool drops_remainder_;
+  OpenedPtr opened_;
+  RowSourcePtr dataset_;
+  dataset::ReadOptions options_;
   std::unique_ptr<ElementMaker> maker_;
   dataset::Items items_;
   size_t next_ = 0;
-  std::string batch_;
   std::exception_ptr error_;  // that follows the items before it
   bool is_busy_ = false;
   dataset::Pass pass_;
 };
 
+class Batches {
+ public:
+  Batches(OpenedPtr opened, const dataset::Dataset& dataset, const dataset::LoaderOptions& options,
+          bool decodes_images)
+      : opened_(std::move(opened)),
+        loader_(dataset, options),
+        maker_(NewBatchMaker(loader_.schema(), decodes_images)) {}
+
+  nb::object Next() {
+    const Busy busy(is_busy_);
+    const dataset::LoadedBatch* batch = Briefly([&] { return loader_.Next(); });
+    if (batch == nullptr) throw nb::stop_iteration();
+    return maker_->Make(*batch);
+  }
+
+ private:
+  OpenedPtr opened_;
+  dataset::Loader loader_;
+  std::unique_ptr<BatchMaker> maker_;
+  bool is_busy_ = false;
+};
+
+dataset::PadValue ToPadValue(nb::handle value) {
+  if (nb::isinstance<nb::bytes>(value))
+    return std::string(PyBytes_AS_STRING(value.ptr()), PyBytes_GET_SIZE(value.ptr()));
+  if (nb::isinstance<nb::str>(value)) return FromText(value);
+  if (int64_t integer = 0; PyIndex_Check(value.ptr()) != 0 && nb::try_cast(value, integer))
+    return integer;
+  if (double number = 0; nb::try_cast(value, number)) return number;
+  throw Usage(fmt::format("a column is padded with a number or a string, not a {}",
+                          Py_TYPE(value.ptr())->tp_name));
+}
+
 class Rows {
  public:
-  Rows(OpenedPtr opened, bool skips)
+  Rows(OpenedPtr opened, bool skips, bool decodes_images)
       : opened_(std::move(opened)),
         columns_(opened_->scope.context.selection()),
-        dataset_(DatasetFrom(dataset::DatasetOf(*opened_->artifact))) {
+        decodes_images_(decodes_images),
+        dataset_(DatasetFrom(AtLength([&] { return dataset::DatasetOf(*opened_->artifact); }))) {
     if (skips)
       dataset_ =
           dataset_.SkippingDamage([log = log_](const Problem& problem) { log->Add(problem); });
+  }
+
+  // Some rows of another, whose index it shares.
+  Rows(const Rows& whole, uint64_t first, uint64_t count, int64_t step)
+      : opened_(whole.opened_),
+        columns_(whole.columns_),
+        decodes_images_(whole.decodes_images_),
+        dataset_(whole.dataset_.Slice(first, count, step)),
+        log_(whole.log_) {}
+
+  bool HasImages() const {
+    if (AsRecords(whole()) != nullptr) return false;
+    return std::ranges::any_of(FindSchema().fields,
+                               [](const dataset::Field& field) { return field.image.has_value(); });
   }
 
   void Narrow(const std::string& file, uint64_t begin, uint64_t end) {
@@ -141,14 +184,29 @@ class Rows {
     for (const dataset::Field& field :
          SelectFields(FindSchema(), columns_, whole().path()).fields) {
       columns.append(nb::make_tuple(field.name, field.dtype ? NumPyDType(*field.dtype) : nb::none(),
-                                    field.shape, ToText(LayoutName(field.layout))));
+                                    field.shape, ToText(LayoutName(field.layout)),
+                                    field.class_names));
     }
     return columns;
   }
 
-  Cursor* NewCursor(size_t batch_size, bool drops_remainder) const {
-    const Scope scope{opened_, dataset_.state().whole(), columns_, dataset_.state().options()};
-    return Reading([&] { return std::make_unique<Cursor>(scope, batch_size, drops_remainder); })
+  Cursor* NewCursor() const {
+    return Reading([&] {
+             return std::make_unique<Cursor>(opened_, dataset_.state(),
+                                             NewElementMaker(whole(), columns_, decodes_images_));
+           })
+        .release();
+  }
+
+  Batches* NewBatches(size_t rows, bool drops_remainder, std::optional<uint64_t> seed,
+                      uint64_t epoch, std::pair<uint64_t, uint64_t> shard, uint64_t start,
+                      const nb::dict& pad) const {
+    dataset::LoaderOptions options{
+        rows, seed, epoch, shard.first, shard.second, start, drops_remainder, {}, columns_};
+    for (const auto& [name, value] : pad) options.pad[FromText(name)] = ToPadValue(value);
+    return Reading([&] {
+             return std::make_unique<Batches>(opened_, dataset_, options, decodes_images_);
+           })
         .release();
   }
 
@@ -171,16 +229,43 @@ class Rows {
   uint64_t Index() {
     return Reading([&] {
       const std::lock_guard lock(maker_mutex_);
-      if (!maker_) maker_ = NewElementMaker(whole(), columns_);
-      return dataset_.state().access().size();
+      if (!maker_) maker_ = NewElementMaker(whole(), columns_, decodes_images_);
+      return dataset_.state().Rows()->index().size();
     });
   }
 
-  // After Index. Unlike Dataset::At, it needs no schema for records.
+  // These two come after Index. Unlike Dataset::At, they need no schema for records.
+  nb::list Take(const std::vector<int64_t>& given) {
+    std::vector<dataset::Items> chunks;
+    const auto count =
+        static_cast<int64_t>(Briefly([&] { return dataset_.state().Rows()->index().size(); }));
+    std::vector<uint64_t> numbers;
+    numbers.reserve(given.size());
+    for (const int64_t number : given) {
+      if (number < -count || number >= count)
+        throw nb::index_error(
+            fmt::format("there is no element {} among {}", number, count).c_str());
+      numbers.push_back(number < 0 ? number + count : number);
+    }
+    AtLength([&] {
+      const dataset::Dataset picked = dataset_.Take(std::move(numbers));
+      const auto keep = [&](dataset::Items& items) { chunks.push_back(std::move(items)); };
+      dataset::Pass(picked.state().Rows()->Rows(), EncodeRows(maker_->encoder(), keep), nullptr)
+          .RunToEnd();
+    });
+    nb::list elements;
+    for (dataset::Items& chunk : chunks) {
+      const dataset::Items items = std::move(chunk);
+      for (size_t i = 0; i < items.ends.size(); ++i) elements.append(maker_->Make(items[i]));
+    }
+    return elements;
+  }
+
   nb::object At(uint64_t number) {
     std::string item;
     Briefly([&] {
-      const dataset::Chunk chunk = dataset_.state().access().At(number);
+      dataset::Chunk chunk;
+      dataset_.state().Rows()->index().Read(number, 1, chunk);
       const auto take = [&](dataset::Items& items) { item = items.Whole(); };
       const OnDamage throws;
       RunTask(EncodeRows(maker_->encoder(), take), chunk, throws)();
@@ -218,6 +303,7 @@ class Rows {
 
   OpenedPtr opened_;
   Selection columns_;
+  bool decodes_images_;
   dataset::Dataset dataset_;
   std::shared_ptr<DamageLog> log_ = std::make_shared<DamageLog>();
   std::mutex maker_mutex_;
@@ -237,8 +323,20 @@ void BindDatasets(nb::module_& module) {
   nb::class_<Cursor>(module, "Cursor")
       .def("__iter__", [](nb::object self) { return self; })
       .def("__next__", &Cursor::Next);
+  nb::class_<Batches>(module, "Batches")
+      .def("__iter__", [](nb::object self) { return self; })
+      .def("__next__", &Batches::Next);
   nb::class_<Rows>(module, "Rows")
-      .def(nb::init<OpenedPtr, bool>())
+      .def(nb::init<OpenedPtr, bool, bool>())
+      .def(
+          "slice",
+          [](const Rows& whole, uint64_t first, uint64_t count, int64_t step) {
+            return new Rows(whole, first, count, step);
+          },
+          nb::rv_policy::take_ownership)
+      .def("has_images", &Rows::HasImages)
+      .def("batches", &Rows::NewBatches, nb::rv_policy::take_ownership)
+      .def("take", &Rows::Take)
       .def("narrow", &Rows::Narrow)
       .def("packed_schema", &Rows::PackedSchema)
       .def("adopt_schema", &Rows::AdoptSchema)

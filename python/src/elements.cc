@@ -31,6 +31,13 @@ nb::object CellToPython(const Cell& cell) {
   return PackageItem("_values", "Ragged")(TensorToArray(cell.values()), nb::tuple(splits));
 }
 
+// The encoded images of a value, however it holds them, as pixels.
+nb::object WithPixels(const dataset::Field& field, const nb::object& value) {
+  if (!field.image) return value;
+  return PackageItem("_images", "decode")(value, NumPyDType(*field.image->dtype),
+                                          field.image->channels, field.name);
+}
+
 // Puts a value for each field into the structure of an element.
 class Nester {
  public:
@@ -76,82 +83,57 @@ class Nester {
   std::map<const Structure*, Held> shared_;
 };
 
-class CellsMaker : public ElementMaker {
+class CellsMaker final : public ElementMaker {
  public:
-  CellsMaker(const dataset::RowSource& dataset, const Selection& columns)
+  CellsMaker(const dataset::RowSource& dataset, const Selection& columns, bool decodes_images)
       : schema_(SelectFields(dataset.schema(), columns, dataset.path())),
         encoder_(ElementPacker(dataset, schema_)),
-        nester_(schema_) {}
+        nester_(schema_),
+        decodes_images_(decodes_images) {}
 
   const dataset::EncoderFactory& encoder() const override { return encoder_; }
 
   nb::object Make(std::string_view item) override {
     Cell cell;
+    const dataset::Field* field = schema_.fields.data();
     return nester_.Nest([&] {
       UnpackCell(item, cell);
-      return CellToPython(cell);
+      return decodes_images_ ? WithPixels(*field++, CellToPython(cell)) : CellToPython(cell);
     });
   }
 
- protected:
+ private:
   dataset::Schema schema_;
   dataset::EncoderFactory encoder_;
   Nester nester_;
+  bool decodes_images_;
 };
 
-class BatchMaker final : public CellsMaker {
+class ColumnsMaker final : public BatchMaker {
  public:
-  using CellsMaker::CellsMaker;
+  ColumnsMaker(const dataset::Schema& schema, bool decodes_images)
+      : schema_(schema), nester_(schema), decodes_images_(decodes_images) {}
 
-  nb::object Make(std::string_view item) override {
-    std::vector<std::string_view> rows;
-    while (!item.empty()) rows.push_back(TakeCanonicalString(item));
-    size_t column = 0;
-    return nester_.Nest([&] { return TakeColumn(schema_.fields[column++], rows); });
+  nb::object Make(const dataset::LoadedBatch& batch) override {
+    size_t next = 0;
+    return nester_.Nest([&] {
+      const size_t i = next++;
+      const nb::object values = ToValues(batch.columns[i]);
+      return decodes_images_ ? WithPixels(schema_.fields[i], values) : values;
+    });
   }
 
  private:
-  // Removes the first cell of each row.
-  static nb::object TakeColumn(const dataset::Field& field, std::vector<std::string_view>& rows) {
-    if (nb::object stacked = Stack(field, rows); stacked.is_valid()) return stacked;
+  static nb::object ToValues(const dataset::LoadedColumn& column) {
+    if (column.stacked) return TensorToArray(*column.stacked);
     nb::list values;
-    Cell cell;
-    for (std::string_view& row : rows) {
-      UnpackCell(row, cell);
-      values.append(CellToPython(cell));
-    }
+    for (const Cell& cell : column.cells) values.append(CellToPython(cell));
     return values;
   }
 
-  // Null, with `rows` as they were, unless all are of the one shape that the field has.
-  static nb::object Stack(const dataset::Field& field, std::vector<std::string_view>& rows) {
-    if (field.layout != dataset::Layout::kDense || !field.dtype || !field.shape ||
-        std::ranges::count(*field.shape, -1) > 0) {
-      return {};
-    }
-    std::vector<std::string_view> rests = rows;
-    std::vector<std::string_view> values;
-    Cell cell;
-    for (std::string_view& rest : rests) {
-      UnpackCell(rest, cell);
-      if (!cell.present || cell.layout != field.layout) return {};
-      const dataset::Tensor& tensor = cell.tensors[0];
-      if (tensor.dtype != field.dtype || tensor.shape != *field.shape) return {};
-      values.push_back(tensor.data());
-    }
-    rows = std::move(rests);
-    Shape shape = *field.shape;
-    shape.insert(shape.begin(), std::ssize(rows));
-    if (!field.dtype->is_fixed_width()) {
-      std::string strings;
-      for (const std::string_view value : values) strings += value;
-      return ToArray(*field.dtype, shape, strings);
-    }
-    nb::object array = NewArray(*field.dtype, shape);
-    char* out = ArrayData(array);
-    for (const std::string_view value : values) out = std::ranges::copy(value, out).out;
-    return array;
-  }
+  const dataset::Schema& schema_;
+  Nester nester_;
+  bool decodes_images_;
 };
 
 class RecordMaker final : public ElementMaker {
@@ -242,15 +224,14 @@ class RecordMaker final : public ElementMaker {
 }  // namespace
 
 std::unique_ptr<ElementMaker> NewElementMaker(const dataset::RowSource& dataset,
-                                              const Selection& columns) {
+                                              const Selection& columns, bool decodes_images) {
   if (const auto* records = AsRecords(dataset))
     return std::make_unique<RecordMaker>(*records, columns);
-  return std::make_unique<CellsMaker>(dataset, columns);
+  return std::make_unique<CellsMaker>(dataset, columns, decodes_images);
 }
 
-std::unique_ptr<ElementMaker> NewBatchMaker(const dataset::RowSource& dataset,
-                                            const Selection& columns) {
-  return std::make_unique<BatchMaker>(dataset, columns);
+std::unique_ptr<BatchMaker> NewBatchMaker(const dataset::Schema& schema, bool decodes_images) {
+  return std::make_unique<ColumnsMaker>(schema, decodes_images);
 }
 
 }  // namespace tfdig::python

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bridge.h"
+#include "tfdig/loader.h"
 #include "tfdig/rows/source.h"
 
 namespace tfdig::python {
@@ -15,13 +16,17 @@ class ElementMaker {
   virtual nb::object Make(std::string_view item) = 0;
 };
 
-// Call both without the GIL. `dataset` must outlive the result.
+// Gives the batches of a loader the nesting of an element. Make needs the GIL.
+class BatchMaker {
+ public:
+  virtual ~BatchMaker() = default;
+  virtual nb::object Make(const dataset::LoadedBatch& batch) = 0;
+};
 
-// Records need no schema for this, so a feature may change its type among them.
+// Call it without the GIL. `dataset` must outlive the result. Records need no schema for this, so
+// a feature may change its type among them.
 std::unique_ptr<ElementMaker> NewElementMaker(const dataset::RowSource& dataset,
-                                              const Selection& columns);
-// Its items are those of whole batches: the packed elements, each as a canonical string.
-std::unique_ptr<ElementMaker> NewBatchMaker(const dataset::RowSource& dataset,
-                                            const Selection& columns);
+                                              const Selection& columns, bool decodes_images);
+std::unique_ptr<BatchMaker> NewBatchMaker(const dataset::Schema& schema, bool decodes_images);
 
 }  // namespace tfdig::python

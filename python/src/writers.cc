@@ -231,7 +231,7 @@ class Spooler {
 };
 
 nb::object WriteElements(const Destination& destination, nb::handle elements) {
-  Spooler spooler(destination.target == "tfrecord");
+  Spooler spooler(destination.target != "snapshot");
   OutlastingPython([&] {
     for (const nb::handle element : elements) {
       spooler.Add(element);

@@ -10,7 +10,7 @@ from typing import Any as _Any
 
 from . import _verbs
 from ._checkpoint import Checkpoint, LazyTensor, save_checkpoint
-from ._dataset import Column, Dataset, write_snapshot, write_tfrecord
+from ._dataset import Column, Dataset, write_array_record, write_snapshot, write_tfrecord
 from ._errors import (
     DamagedError,
     Error,
@@ -68,6 +68,7 @@ __all__ = [
     "open",
     "save_checkpoint",
     "set_limits",
+    "write_array_record",
     "write_snapshot",
     "write_tfrecord",
 ]

@@ -84,7 +84,7 @@ def require(module: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        package = module.partition(".")[0]
+        package = module.partition(".")[0].replace("PIL", "pillow")
         raise UnsupportedError(
             f"{purpose} needs {package}", way_out=f"run `pip install {package}`"
         ) from error

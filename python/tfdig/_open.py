@@ -20,7 +20,7 @@ Options = Mapping[str, Any] | None
 
 
 def _shapes_reading(flag: Flag) -> bool:
-    return flag.applies_to("open") or flag.name in ("select", "exclude", "cycle-length")
+    return flag.applies_to("open") or flag.name in ("select", "exclude", "cycle-length", "explode")
 
 
 @overload
@@ -34,8 +34,9 @@ def open(
 @overload
 def open(
     source: Source,
-    kind: Literal["snapshot", "tfrecord", "jsonl", "parquet"],
+    kind: Literal["snapshot", "tfrecord", "array_record", "riegeli", "cache", "jsonl", "parquet"],
     *,
+    decode_images: bool = False,
     on_damage: OnDamage = "raise",
     storage_options: Options = None,
     **flags: Any,
@@ -49,6 +50,7 @@ def open(
     source: Source,
     kind: str | None = None,
     *,
+    decode_images: bool = False,
     on_damage: OnDamage = "raise",
     storage_options: Options = None,
     **flags: Any,
@@ -57,6 +59,7 @@ def open(
     source: Source,
     kind: str | None = None,
     *,
+    decode_images: bool = False,
     on_damage: OnDamage = "raise",
     storage_options: Options = None,
     **flags: Any,
@@ -64,8 +67,9 @@ def open(
     """Opens a path, an fsspec URL or a binary file as a Checkpoint, a Dataset, Events or a File.
 
     The kind is found from the content, unless `kind` names it. With on_damage="skip", a dataset
-    goes on past bad records. `flags` are those of the command that say how to read, such as
-    select, exclude, record_type, split, dtypes, cycle_length, run and restarts.
+    goes on past bad records, and with decode_images=True it gives pixels for its images. `flags`
+    are those of the command that say how to read, such as select, exclude, features, explode,
+    record_type, split, dtypes, cycle_length, run and restarts.
     """
     if on_damage not in ("raise", "skip"):
         raise UsageError(f"on_damage takes 'raise' or 'skip', not {on_damage!r}")
@@ -83,11 +87,19 @@ def open(
     stray = {name for name, _ in pairs} - {flag.name for flag in known if flag.scope == found}
     if on_damage == "skip" and (found == "parquet" or opened.family() != "rows"):
         stray.add("on_damage")
+    if decode_images and opened.family() != "rows":
+        stray.add("decode_images")
+    if on_damage == "skip" and flags.get("explode"):
+        raise UsageError("explode stops at damage", way_out="repair the dataset first")
     if stray:
         names = ", ".join(sorted(stray)).replace("-", "_")
         raise UsageError(f"{names} does not apply to the kind {found}", address.path)
     if opened.family() == "rows":
-        return Dataset(address, opened, on_damage == "skip")
+        dataset = Dataset(address, opened, on_damage == "skip", decode_images)
+        if decode_images and not dataset._rows.has_images():
+            way_out = 'for Examples, name them as in features={"picture": "image[]"}'
+            raise UsageError("no column is known to hold images", address.path, way_out=way_out)
+        return dataset
     if found == "events":
         return Events(address, opened)
     return (Checkpoint if opened.family() == "tensors" else File)(address, opened)

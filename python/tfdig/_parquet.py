@@ -10,6 +10,7 @@ from typing import Any
 
 from ._dataset import record_batches
 from ._errors import DamagedError, Error, UnsupportedError, require
+from ._hugging_face import KEY, described, with_image_structs
 from ._load import core
 
 pa = require("pyarrow", "Parquet")
@@ -72,13 +73,19 @@ def _blamed(failure: type[Error], name: str, place: str = "") -> Iterator[None]:
         raise failure(cause, name, place) from error
 
 
-def _pandas_metadata(schema: Any, rows: int) -> Any:
+def _pandas_metadata(schema: Any, rows: int) -> dict[bytes, bytes]:
     """It may hold an index. One of another length is left from before rows were cut."""
     for index in (schema.pandas_metadata or {}).get("index_columns", []):
         is_range = isinstance(index, dict) and index.get("kind") == "range"
         if is_range and len(range(index["start"], index["stop"], index["step"])) == rows:
             return {b"pandas": schema.metadata[b"pandas"]}
-    return None
+    return {}
+
+
+def _has_struct(type_: Any) -> bool:
+    if pa.types.is_struct(type_):
+        return True
+    return any(_has_struct(type_.field(i).type) for i in range(type_.num_fields))
 
 
 class Reading:
@@ -98,8 +105,11 @@ class Reading:
             )
             whole = self._file.schema_arrow
         # The core selects again, and within structs. This only spares reading.
-        fields = [f for f in whole if pa.types.is_struct(f.type) or keeps(f.name)]
-        self._schema = pa.schema(fields, _pandas_metadata(whole, self._file.metadata.num_rows))
+        fields = [f for f in whole if _has_struct(f.type) or keeps(f.name)]
+        metadata = _pandas_metadata(whole, self._file.metadata.num_rows)
+        if KEY in (whole.metadata or {}):
+            metadata[KEY] = whole.metadata[KEY]
+        self._schema = pa.schema(fields, metadata)
         self._batches = self._read(None if len(fields) == len(whole) else self._schema.names)
 
     def _read(self, columns: list[str] | None) -> Iterator[Any]:
@@ -143,10 +153,10 @@ class _Schema:
         self.__arrow_c_schema__ = batches.schema
 
 
-def _row_groups(batches: core.ArrowBatches) -> Iterator[Any]:
+def _row_groups(batches: core.ArrowBatches, schema: Any) -> Iterator[Any]:
     group, size = [], 0
     for batch in record_batches(batches):
-        group.append(batch)
+        group.append(with_image_structs(batch, schema))
         size += batch.get_total_buffer_size()
         if size >= _ROW_GROUP_BYTES:
             yield pa.Table.from_batches(group)
@@ -158,7 +168,7 @@ def _row_groups(batches: core.ArrowBatches) -> Iterator[Any]:
 def write(
     batches: core.ArrowBatches, compression: str, out: Callable[[bytes], None], name: str
 ) -> int:
-    schema = pa.schema(_Schema(batches))
+    schema = described(pa.schema(_Schema(batches)))
     if not schema.names:
         raise UnsupportedError("Parquet cannot hold rows without columns", name)
     sink = _SinkFile(out)
@@ -172,7 +182,7 @@ def write(
             write_page_checksum=True,
         )
         try:
-            for table in _row_groups(batches):
+            for table in _row_groups(batches, schema):
                 writer.write_table(table, row_group_size=table.num_rows)
                 rows += table.num_rows
             writer.close()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from itertools import chain
 from typing import Any
 
 import pyarrow as pa
+from pyspark.errors import AnalysisException
 from pyspark.sql.datasource import (
     DataSource,
     DataSourceArrowWriter,
@@ -39,6 +41,35 @@ _PART = re.compile(r"^part-\d{5}-of-\d{5}\.tfrecord(\.gz)?$")
 def register(spark: Any) -> None:
     """Makes the format "tfdig" known to a session. Its executors need tfdig installed too."""
     spark.dataSource.register(TfdigDataSource)
+    _allow_every_mode(type(spark.range(0).write))
+
+
+def _allow_every_mode(writer_class: Any) -> None:
+    """Spark gives a Python source only "append" and "overwrite", and refuses its own default mode
+    before the source is asked. So `save` is wrapped to try again after that one refusal."""
+    save = writer_class.save
+    if hasattr(save, "is_tfdigs"):
+        return
+
+    @functools.wraps(save)
+    def save_in_any_mode(writer: Any, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return save(writer, *arguments, **keywords)
+        except AnalysisException as error:
+            facts = error.getMessageParameters() or {}
+            is_about_mode = error.getCondition() == "UNSUPPORTED_DATA_SOURCE_SAVE_MODE"
+            if not is_about_mode or facts.get("source") != TfdigDataSource.name():
+                raise
+        mode = "ignore" if "ignore" in facts["createMode"].lower() else "error"
+        try:
+            # The first call has left the format and the options on the writer.
+            path = arguments[0] if arguments else keywords.get("path")
+            return save(writer, path, mode="append", if_exists=mode)
+        finally:
+            writer.mode(mode).option("if_exists", "append")
+
+    save_in_any_mode.is_tfdigs = True  # type: ignore[attr-defined]
+    writer_class.save = save_in_any_mode
 
 
 def _path_of(options: dict[str, Any]) -> str:
@@ -105,6 +136,8 @@ class _Writer(DataSourceArrowWriter):
         self._flags = {"compression": options.pop("compression", "none").lower()}
         if "cast" in options:
             self._flags["cast"] = options.pop("cast")
+        self._if_exists = options.pop("if_exists", "append")  # see _allow_every_mode
+        self._is_ignored = self._if_exists == "ignore" and os.path.lexists(self._path)
         if options:
             raise UsageError(f"writing has no option '{min(options)}'")
         self._overwrite = overwrite
@@ -116,8 +149,11 @@ class _Writer(DataSourceArrowWriter):
 
     def _kept(self) -> list[str]:
         """The files already there that the result must hold too."""
-        if not os.path.lexists(self._path):
+        if not os.path.lexists(self._path) or self._is_ignored:
             return []
+        if self._if_exists != "append":
+            way_out = "name a new folder, or use mode('overwrite') or mode('append')"
+            raise UsageError("it already exists", self._path, way_out=way_out)
         if not os.path.isdir(self._path):
             raise UsageError("it is a file, and Spark writes a folder", self._path)
         if self._overwrite:
@@ -156,7 +192,7 @@ class _Writer(DataSourceArrowWriter):
 
     def write(self, iterator: Iterator[Any]) -> _Written:
         first = next(iterator, None)
-        if first is None:
+        if first is None or self._is_ignored:
             return _Written(None)
         file = self._new_file()
         rows = pa.RecordBatchReader.from_batches(first.schema, chain([first], iterator))
@@ -165,6 +201,8 @@ class _Writer(DataSourceArrowWriter):
 
     def commit(self, messages: list[Any]) -> None:
         try:
+            if self._is_ignored:
+                return
             kept, added = self._kept(), [message.file for message in messages if message.file]
             if kept and added:
                 self._refuse_other_schema(kept, added)
@@ -185,7 +223,7 @@ class _Writer(DataSourceArrowWriter):
 
 
 class TfdigDataSource(DataSource):
-    """Reads snapshots and TFRecord, a split to a partition, and writes TFRecord.
+    """Reads any dataset, a split to a partition, and writes TFRecord.
 
     Reading takes the options split_size (bytes), storage_options (JSON) and those of `tfdig.open`.
     Writing takes compression and cast.

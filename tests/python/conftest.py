@@ -44,6 +44,41 @@ def run_python():
 
 
 @pytest.fixture(scope="session")
+def tfds(tf):
+    import tensorflow_datasets
+
+    tensorflow_datasets.core.utils.gcs_utils._is_gcs_disabled = True
+    return tensorflow_datasets
+
+
+@pytest.fixture
+def s3_options(monkeypatch, tmp_path):
+    """For an S3 server on loopback, which has the empty bucket "bucket"."""
+    import fsspec
+    from moto.server import ThreadedMotoServer
+
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "none"))
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "none"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    try:
+        options = {
+            "key": "dummy",
+            "secret": "dummy",
+            "endpoint_url": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+            "client_kwargs": {"region_name": "eu-west-1"},
+        }
+        system = fsspec.filesystem("s3", **options)
+        system.mkdir("bucket")
+        yield options
+        system.rm("bucket", recursive=True)  # all servers of one process share their buckets
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
 def flip():
     def flip_bit(path, offset):
         content = bytearray(path.read_bytes())

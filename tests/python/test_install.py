@@ -17,7 +17,9 @@ assert tfdig.diff("ckpt", sys.argv[1] + "/graph/gate.ckpt")["equal"]
 tfdig.write_tfrecord("rows.tfrecord", tfdig.open(sys.argv[1] + "/dataset/sentences"))
 print(*{line.split()[-1] for line in open("/proc/self/maps")})
 """
-BUNDLED = re.compile(r"\S*/lib(?:protobuf|re2|leveldb|snappy|isal|tbb|fmt|utf8proc|brotlidec)\.so\S*")
+BUNDLED = re.compile(
+    r"\S*/lib(?:protobuf|re2|leveldb|snappy|isal|tbb|fmt|utf8proc|brotlidec|zstd)\.so\S*"
+)
 
 
 @pytest.fixture

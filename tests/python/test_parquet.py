@@ -126,3 +126,74 @@ def test_the_command_finds_python_or_says_what_to_install(tfdig, numbered, tmp_p
     (tmp_path / "pyarrow.py").write_text("raise SystemExit('code in the current folder ran')")
     subprocess.run(words, cwd=tmp_path, check=True)
     assert pq.read_table(tmp_path / "a.parquet").num_rows == 1000
+
+
+def test_examples_become_scalars_text_and_images(td, fixtures, tmp_path):
+    rows = [
+        {"id": 1, "name": "é", "raw": b"\0", "tags": ["a", "b"], "rare": 0.5},
+        {"id": 2, "name": "b", "raw": b"a", "tags": ["c"], "note": "n"},
+    ]
+    td.write_tfrecord(tmp_path / "a.tfrecord", rows)
+    td.convert(tmp_path / "a.tfrecord", tmp_path / "a.parquet")
+    absent = {"rare": None, "note": None}
+    assert pq.read_table(tmp_path / "a.parquet").to_pylist() == [absent | row for row in rows]
+    assert pq.read_metadata(tmp_path / "a.parquet").row_group(0).column(0).compression == "ZSTD"
+    td.convert(fixtures / "dataset/shapes.tfrecord", tmp_path / "shapes.parquet")
+    assert pq.read_table(tmp_path / "shapes.parquet")["image"][0]["bytes"].as_py()[:4] == b"\x89PNG"
+    for source, name in [(tmp_path / "a", "a"), (fixtures / "dataset/shapes", "shapes")]:
+        td.convert(tmp_path / f"{name}.parquet", tmp_path / "back.tfrecord", force=True)
+        assert td.diff(f"{source}.tfrecord", tmp_path / "back.tfrecord", values=True)["equal"]
+
+
+def test_shards_out_and_sets_in(td, tfdig, numbered, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    td.convert(numbered, out / "train.parquet", shards=2)
+    assert td.convert(numbered, out / "train.parquet", shards=3, force=True)["elements"] == 1000
+    files = sorted(out.iterdir())
+    assert [pq.read_metadata(file).num_rows for file in files] == [334, 333, 333]
+    assert files[2].name == "train-00002-of-00003.parquet"
+    for path in (out, out / "*.parquet", out / "train@3.parquet"):
+        assert [row["id"] for row in td.open(path)] == list(range(1000, 2000))
+    assert tfdig.json("show", out)["shards"] == 3
+    files[1].unlink()
+    with pytest.raises(td.DamagedError, match="missing"):
+        td.open(out)
+
+    (mixed := tmp_path / "mixed").mkdir()
+    pq.write_table(pa.table({"a": [1], "b": [None]}), mixed / "0.parquet")
+    pq.write_table(pa.table({"b": [0.5], "c": ["x"], "a": [2]}), mixed / "1.parquet")
+    assert list(td.open(mixed)) == [{"a": 1, "b": None, "c": None}, {"a": 2, "b": 0.5, "c": b"x"}]
+
+
+def test_times_and_nested_lists(td, tmp_path):
+    table = pa.table(
+        {
+            "at": pa.array([1_700_000_000_123, None], pa.timestamp("ms", "UTC")),
+            "day": pa.array([19_000, -1], pa.date32()),
+            "grid": [[[1], [2, 3]], []],
+            "boxes": [[{"x": 1, "in": {"tags": ["a"]}}, {"x": 2, "in": {"tags": []}}], None],
+        }
+    )
+    pq.write_table(table, tmp_path / "a.parquet")
+    first = {"at": 1_700_000_000_123, "day": 19_000, "grid": [[1], [2, 3]]}
+    assert next(iter(td.cat(tmp_path / "a.parquet"))) == first | {
+        "boxes/x": [1, 2],
+        "boxes/in/tags": [["a"], []],
+    }
+    td.convert(tmp_path / "a.parquet", tmp_path / "b.parquet")
+    assert pq.read_table(tmp_path / "b.parquet").select(["at", "day"]) == table.select(
+        ["at", "day"]
+    )
+    td.convert(tmp_path / "a.parquet", tmp_path / "c.parquet", explode="boxes", select="day|x$")
+    assert pq.read_table(tmp_path / "c.parquet")["boxes/x"].to_pylist() == [1, 2]
+
+
+def test_sequence_examples_come_back_even_without_our_metadata(td, fixtures, tmp_path):
+    source = fixtures / "dataset/sequences.tfrecord"
+    td.convert(source, tmp_path / "a.parquet")
+    table = pq.read_table(tmp_path / "a.parquet")
+    bare = pa.schema([field.remove_metadata() for field in table.schema])
+    pq.write_table(pa.Table.from_arrays(table.columns, schema=bare), tmp_path / "b.parquet")
+    for name in ("a.parquet", "b.parquet"):
+        td.convert(tmp_path / name, tmp_path / "back.tfrecord", force=True)
+        assert td.diff(source, tmp_path / "back.tfrecord", values=True)["equal"]

@@ -108,41 +108,24 @@ def test_file_objects(td, numbered, wrap):
 
 
 @pytest.mark.extended
-def test_s3(td, tfdig, fixtures, monkeypatch, tmp_path):
-    from moto.server import ThreadedMotoServer
+def test_s3(td, tfdig, fixtures, monkeypatch, s3_options):
+    options = s3_options
+    system = fsspec.filesystem("s3", **options)
+    for family in ("dataset", "graph", "profile"):
+        upload(system, fixtures / family, f"bucket/{family}")
+    assert_same_as_local(td, fixtures, "s3://bucket", storage_options=options)
 
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "none"))
-    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "none"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    try:
-        options = {
-            "key": "dummy",
-            "secret": "dummy",
-            "endpoint_url": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
-            "client_kwargs": {"region_name": "eu-west-1"},
-        }
-        system = fsspec.filesystem("s3", **options)
-        system.mkdir("bucket")
-        for family in ("dataset", "graph", "profile"):
-            upload(system, fixtures / family, f"bucket/{family}")
-        assert_same_as_local(td, fixtures, "s3://bucket", storage_options=options)
+    monkeypatch.setenv("AWS_ENDPOINT_URL", options["endpoint_url"])
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "dummy")
+    for path in ("dataset/sentences", "graph/digits"):
+        assert tfdig.json("ls", f"s3://bucket/{path}") == tfdig.json("ls", fixtures / path)
 
-        monkeypatch.setenv("AWS_ENDPOINT_URL", options["endpoint_url"])
-        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
-            monkeypatch.setenv(name, "dummy")
-        for path in ("dataset/sentences", "graph/digits"):
-            assert tfdig.json("ls", f"s3://bucket/{path}") == tfdig.json("ls", fixtures / path)
-
-        other = fsspec.filesystem("s3", skip_instance_cache=True, **options)
-        shapes = (fixtures / "dataset/shapes.tfrecord").read_bytes()
-        other.pipe_file("bucket/grows/part-0", shapes)
-        before = td.open("s3://bucket/grows", storage_options=options)
-        other.pipe({"bucket/grows/part-0": shapes * 2, "bucket/grows/part-1": shapes})
-        assert len(td.open("s3://bucket/grows", storage_options=options)) == 72
-        with pytest.raises(td.ReadWriteError, match="changed since"):
-            list(before)
-    finally:
-        server.stop()
+    other = fsspec.filesystem("s3", skip_instance_cache=True, **options)
+    shapes = (fixtures / "dataset/shapes.tfrecord").read_bytes()
+    other.pipe_file("bucket/grows/part-0", shapes)
+    before = td.open("s3://bucket/grows", storage_options=options)
+    other.pipe({"bucket/grows/part-0": shapes * 2, "bucket/grows/part-1": shapes})
+    assert len(td.open("s3://bucket/grows", storage_options=options)) == 72
+    with pytest.raises(td.ReadWriteError, match="changed since"):
+        list(before)

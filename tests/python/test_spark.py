@@ -126,3 +126,14 @@ def test_a_folder_keeps_its_schema_and_other_files(td, spark, tmp_path):
         save(spark.range(3).selectExpr("cast(id as float) id"), tmp_path)
     save(spark.range(2), tmp_path)
     assert (len(td.open(tmp_path)), (tmp_path / "_notes.txt").read_text()) == (5, "mine")
+
+
+def test_a_plain_save_and_a_decoded_folder(td, spark, fixtures, tmp_path):
+    episodes = spark.read.format("tfdig").load(str(fixtures / "dataset/robot"))
+    assert episodes.collect()[1]["steps/action"] == [[1, 0], [1, 0.5]]
+    out = str(tmp_path / "out")
+    spark.range(3).write.format("tfdig").save(out)
+    with pytest.raises(Exception, match="already exists"):
+        spark.range(5).write.format("tfdig").save(out)
+    spark.range(5).write.format("tfdig").mode("ignore").save(out)
+    assert (len(td.open(out)), os.listdir(tmp_path)) == (3, ["out"])

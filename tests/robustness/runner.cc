@@ -70,9 +70,10 @@ void ReadAsPython(Context& context, std::vector<std::string> arguments) {
     for (dataset::Batcher batches(rows); batches.Next();) context.out->Write(".");
     return;
   }
-  const dataset::RandomAccess access(rows);
-  for (uint64_t i = 0; i < access.size(); ++i) {
-    const dataset::Chunk chunk = access.At(i);
+  const dataset::RowIndex& index = rows->index();
+  for (uint64_t i = 0; i < index.size(); ++i) {
+    dataset::Chunk chunk;
+    index.Read(i, 1, chunk);
     context.out->Write(dataset::RecordData(chunk.rows.front()));
   }
 }

@@ -9,7 +9,7 @@ namespace tfdig::robustness {
 
 // A checksum stops random bytes at the door. A wrapping damages what lies behind it instead, and
 // makes the checksum right again.
-enum class Wrapping { kNone, kRecords, kTableBlock, kObjectGraph };
+enum class Wrapping { kNone, kRecords, kTableBlock, kObjectGraph, kRiegeliChunks };
 
 // What the format lets tfdig promise for the first call, if that succeeds on a damaged file.
 enum class Promise {

@@ -5,6 +5,7 @@
 #include "tfdig/checkpoint.h"
 #include "tfdig/io/crc.h"
 #include "tfdig/io/record.h"
+#include "tfdig/rows/riegeli/chunks.h"
 #include "tfdig/tensor/store.h"
 #include "tfdig/testing/files.h"
 
@@ -76,9 +77,45 @@ void ReplaceObjectGraph(std::string_view graph, const std::string& prefix) {
   writer.Commit();
 }
 
+// Each chunk of a Riegeli file, padding apart, as its type, its count, the size of its records, and
+// its data.
+std::string UnwrapChunks(const std::string& path) {
+  std::string content;
+  for (riegeli::ChunkReader reader(LocalFileSystem()->Open(path), 0, kChunkSize);
+       !reader.AtEnd();) {
+    const riegeli::StoredChunk chunk = reader.Next();
+    if (chunk.count == 0) continue;
+    AppendVarint(content += chunk.type, chunk.count);
+    AppendVarint(content, chunk.expanded_size);
+    content.append(chunk.data.view).append(kBetweenRecords);
+  }
+  return content;
+}
+
+// The last chunk gets a block of its own, as the postscript of ArrayRecord has.
+void WrapChunks(std::string_view content, const std::string& path) {
+  StringSink file;
+  riegeli::ChunkWriter writer(file);
+  while (!content.empty()) {
+    std::string_view chunk = content.substr(0, content.find(kBetweenRecords));
+    content.remove_prefix(std::min(content.size(), chunk.size() + kBetweenRecords.size()));
+    if (chunk.empty()) continue;
+    const char type = chunk.front();
+    chunk.remove_prefix(1);
+    uint64_t count = 0;
+    uint64_t size = 0;
+    if (!TakeVarint(chunk, count) || !TakeVarint(chunk, size)) continue;
+    if (content.empty()) writer.PadToBlock();
+    writer.Write(riegeli::FrameChunk(type, count % riegeli::kBlockSize, size, chunk));
+  }
+  writer.PadToBlock();
+  testing::WriteFile(path, file.text);
+}
+
 }  // namespace
 
 std::string ReadUnwrapped(Wrapping wrapping, const std::string& path) {
+  if (wrapping == Wrapping::kRiegeliChunks) return UnwrapChunks(path);
   if (wrapping == Wrapping::kObjectGraph)
     return CheckpointReader(path).ReadStrings(kObjectGraphName).front();
   const std::string file = testing::ReadFile(path);
@@ -88,6 +125,7 @@ std::string ReadUnwrapped(Wrapping wrapping, const std::string& path) {
 }
 
 void WriteWrapped(Wrapping wrapping, std::string_view content, const std::string& path) {
+  if (wrapping == Wrapping::kRiegeliChunks) return WrapChunks(content, path);
   if (wrapping == Wrapping::kObjectGraph) return ReplaceObjectGraph(content, path);
   // Truncating a file makes ext4 flush it.
   std::filesystem::remove(path);

@@ -11,6 +11,7 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/dispatch/flags.h"
 #include "tfdig/formats/parquet/parquet.h"
+#include "tfdig/open/detect.h"
 
 namespace tfdig::cli {
 namespace {
@@ -31,10 +32,11 @@ bool IsUrl(std::string_view path) {
 }
 
 bool IsParquetFile(const std::string& path, const Context& context) {
-  if (!context.files->IsFile(path)) return false;
   try {
     Input input(context.files, path);
-    return dataset::SniffParquet(input) != Match::kNo;
+    if (input.type() == PathType::kPipe || dataset::SniffParquet(input) == Match::kNo) return false;
+    // A folder may have a Parquet file beside what it is for.
+    return input.has_content() || DetectFormat(input, "", {}).name == "parquet";
   } catch (const Error&) {
     return false;  // the verb will say why it cannot be read
   }

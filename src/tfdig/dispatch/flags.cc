@@ -77,7 +77,7 @@ ArgumentRole RoleOfArgument(const Verb& verb, size_t position, size_t count) {
   // Only the first word can stand for several arguments.
   const size_t extra = count - std::min(count, words.size());
   const std::string_view word = words[position - std::min(position, extra)];
-  if (word == "DST" || word == "FOLDER") return ArgumentRole::kDestination;
+  if (word == "DST" || word == "[DST]" || word == "FOLDER") return ArgumentRole::kDestination;
   return word.find("NAME") != word.npos ? ArgumentRole::kName : ArgumentRole::kSource;
 }
 

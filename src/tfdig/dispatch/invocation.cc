@@ -96,7 +96,9 @@ Findings RunVerb(Context& context, std::vector<std::string> arguments) {
     if (!use.flag.names_input) continue;
     for (const std::string& path : context.options.All(use.flag)) context.inputs.push_back(path);
   }
-  const bool writes = verb->arguments.ends_with("DST") || verb->arguments.ends_with("FOLDER");
+  const bool writes =
+      !arguments.empty() &&
+      RoleOfArgument(*verb, arguments.size() - 1, arguments.size()) == ArgumentRole::kDestination;
   if (writes && IsStandardOutput(arguments.back())) arguments.back() = "-";
   // `convert` and `repair` know what they write only once the source is open.
   if (context.options[kForceFlag] && !HasWord("convert repair", verb->name)) {

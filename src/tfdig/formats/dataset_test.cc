@@ -106,9 +106,15 @@ std::string Packed(const Element& element) {
   return packed;
 }
 
+Chunk RowAt(const RowSource& dataset, uint64_t number) {
+  Chunk chunk;
+  dataset.index().Read(number, 1, chunk);
+  return chunk;
+}
+
 Strings ElementsOf(const RowSourcePtr& dataset, ReadOptions options = {}) {
   const auto decoder = dataset->NewDecoder();
-  RowCursor cursor(dataset, std::move(options));
+  RowCursor cursor(*dataset, std::move(options));
   Strings elements;
   while (const Row* row = cursor.Next()) elements.push_back(Packed(decoder->Decode(*row)));
   return elements;
@@ -155,10 +161,9 @@ TEST(Snapshots, ReadBackWhatWasWritten) {
     const Strings expected = ElementsOf(made);
     ASSERT_EQ(TypesOf(*read), TypesOf(*made));
     ASSERT_EQ(ElementsOf(read), expected);
-    const RandomAccess access(read);
-    ASSERT_EQ(access.size(), expected.size());
+    ASSERT_EQ(read->index().size(), expected.size());
     for (size_t i = expected.size(); i-- > 0;) {
-      ASSERT_EQ(Packed(read->NewDecoder()->Decode(access.At(i).rows[0])), expected[i]);
+      ASSERT_EQ(Packed(read->NewDecoder()->Decode(RowAt(*read, i).rows[0])), expected[i]);
     }
   }
 }
@@ -219,10 +224,10 @@ TEST(RandomAccess, UsesAnIndexAndNoticesAStaleOne) {
   const TempFolder folder;
   WriteRecords(folder / "x", {"a", "bcd"});
   testing::WriteFile(folder / "x.idx", "0 17\r\n17 19\r\n");
-  EXPECT_EQ(RecordData(RandomAccess(OpenPath(folder / "x")).At(1).rows[0]), "bcd");
+  EXPECT_EQ(RecordData(RowAt(*OpenPath(folder / "x"), 1).rows[0]), "bcd");
   WriteRecords(folder / "x", {"ab", "cd"});
-  const RandomAccess stale(OpenPath(folder / "x"));
-  EXPECT_NE(MessageOf([&] { stale.At(0); }).find("index does not fit"), std::string::npos);
+  const RowSourcePtr stale = OpenPath(folder / "x");
+  EXPECT_NE(MessageOf([&] { RowAt(*stale, 0); }).find("index does not fit"), std::string::npos);
 }
 
 // Wherever a stream is cut into pieces, and whichever bit is flipped.

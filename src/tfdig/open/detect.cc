@@ -96,6 +96,9 @@ void RefuseOtherKind(const std::string& destination, std::string_view written) {
                                          {"snapshot", "tfrecord"},
                                          {"jsonl", "json"},
                                          {"parquet", ""},
+                                         {"array_record", ""},
+                                         {"riegeli", ""},
+                                         {"cache", ""},
                                          {"tflite", ""},
                                          {"graph", "freeze pb pbtxt json"},
                                          {"saved_model", "pb pbtxt json"}};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/formats/cache/cache.h"
 #include "tfdig/formats/checkpoint/checkpoint.h"
 #include "tfdig/formats/checkpoint/writer.h"
 #include "tfdig/formats/jsonl/jsonl.h"
@@ -55,7 +56,7 @@ void CheckLite(Input& input, const OpenOptions& /*options*/, const OnDamage& on_
 std::vector<Format> TensorFormats() {
   return {{.name = "checkpoint",
            .family = "tensors",
-           .sniff = Unhinted<checkpoint::Sniff>,
+           .sniff = Unhinted<dataset::SniffCheckpointButNoCache>,
            .open_tensors = Optionless<checkpoint::Open>,
            .verify = CheckCheckpoints,
            .tensor_writer = &checkpoint::Writer()},
@@ -90,7 +91,10 @@ std::vector<Format> RowFormats() {
       {.name = "parquet",
        .family = "rows",
        .sniff = Unhinted<dataset::SniffParquet>,
-       .open_rows = [](Input& input, Options) { return dataset::OpenParquet(input, {}); },
+       .open_rows =
+           [](Input& input, Options options) {
+             return OpenParquet(input, {}, options.rows, options.on_note);
+           },
        .row_extensions = {".parquet"}},
       {.name = "snapshot",
        .family = "rows",
@@ -108,6 +112,28 @@ std::vector<Format> RowFormats() {
        .row_writer = dataset::WriteTfRecord,
        .row_extensions = {".tfrecord", ".tfrecords", ".tfrec", ".tfrecord.gz", ".tfrecords.gz",
                           ".tfrec.gz"}},
+      {.name = "array_record",
+       .family = "rows",
+       .sniff = Unhinted<dataset::SniffArrayRecord>,
+       .open_rows =
+           [](Input& input, Options options) {
+             return OpenRecords(input, options.rows, options.on_note, dataset::kArrayRecordShards);
+           },
+       .row_writer = dataset::WriteArrayRecord,
+       .row_extensions = {".array_record", ".arrayrecord"}},
+      {.name = "riegeli",
+       .family = "rows",
+       .sniff = Unhinted<dataset::SniffRiegeli>,
+       .open_rows =
+           [](Input& input, Options options) {
+             return OpenRecords(input, options.rows, options.on_note, dataset::kRiegeliShards);
+           },
+       .row_writer = dataset::WriteRiegeli,
+       .row_extensions = {".riegeli"}},
+      {.name = "cache",
+       .family = "rows",
+       .sniff = Unhinted<dataset::SniffCache>,
+       .open_rows = [](Input& input, Options) { return dataset::OpenCache(input); }},
       {.name = "jsonl",
        .family = "rows",
        .sniff = Unhinted<dataset::SniffJsonLines>,

@@ -38,7 +38,7 @@ uint64_t dataset::Write(const Dataset& dataset, const std::string& path,
   if (format == Formats().end()) {
     throw Usage(fmt::format("'{}' tells no format of datasets",
                             options.format.empty() ? path : options.format),
-                "set the format to tfrecord, snapshot or jsonl");
+                "set the format to tfrecord, array_record, riegeli, snapshot or jsonl");
   }
   if (options.shards == 0U || options.shards > size_t{kMostShardsWritten})
     throw Usage(fmt::format("there may be from 1 to {} shards", WithCommas(kMostShardsWritten)));
@@ -57,7 +57,9 @@ uint64_t dataset::Write(const Dataset& dataset, const std::string& path,
                           .shuffle_seed = options.shuffle_seed,
                           .columns = options.columns,
                           .snapshot_version = options.snapshot_version,
-                          .note = options.on_note ? options.on_note : IgnoreNote});
+                          .note = options.on_note ? options.on_note : IgnoreNote,
+                          .codec = options.codec,
+                          .group_size = options.group_size});
   output.Commit();
   return count;
 }

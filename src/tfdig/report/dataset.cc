@@ -147,7 +147,7 @@ std::vector<size_t> ColumnsToDraw(const RowSource& data, const Options& options,
 void AddSchema(Artifact& artifact, Section& section) {
   Findings shown = artifact.Show();
   // `show` leaves the features of records to `ls`, which stops at the damage that `show` names.
-  if (artifact.kind() == "tfrecord") {
+  if (HasWord("tfrecord array_record riegeli", artifact.kind())) {
     Intact([&] { shown.Add(artifact.List()); }, [](const Problem&) {});
   }
   for (Block& block : shown.view) {

@@ -56,7 +56,7 @@ void DrawFirstElements(const dataset::RowSourcePtr& data, const std::vector<size
                        Section& section) {
   const auto decoder = data->NewDecoder();
   dataset::RowCursor rows(
-      data, {.range = {.limit = section.is_full() ? 8U : 3U}, .on_damage = [](const Problem&) {}});
+      *data, {.range = {.limit = section.is_full() ? 8U : 3U}, .on_damage = [](const Problem&) {}});
   CellPainter painter(section);
   Html cards;
   size_t count = 0;

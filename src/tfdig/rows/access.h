@@ -1,4 +1,4 @@
-// Reading elements one at a time: in order, or by their number.
+// Reading elements one at a time.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,8 @@ namespace tfdig::dataset {
 // records, RecordData and RecordDataset::Parse) then takes them on any thread. Not thread-safe.
 class RowCursor {
  public:
-  explicit RowCursor(RowSourcePtr dataset, ReadOptions options = {});
+  // `dataset` must outlive it.
+  explicit RowCursor(const RowSource& dataset, ReadOptions options = {});
   RowCursor(const RowCursor&) = delete;
   RowCursor& operator=(const RowCursor&) = delete;
 
@@ -24,45 +25,12 @@ class RowCursor {
   const Row* Next();
 
  private:
-  RowSourcePtr dataset_;
+  const RowSource& dataset_;
   ReadOptions options_;
   Chunk ready_;
   size_t next_ = 0;
   std::optional<Error> error_;  // that follows the rows in ready_
   std::optional<Pass> pass_;
-};
-
-// Thread-safe once it is made.
-class RandomAccess {
- public:
-  // Reads the dataset once, and throws at damage. The rows of plain files are then read in place,
-  // and all others from a scratch file. For plain TFRecord files that each have an index beside
-  // them (NAME.idx or NAME.index), only the indexes are read.
-  explicit RandomAccess(RowSourcePtr dataset);
-
-  uint64_t size() const { return places_.size(); }
-  // A chunk of that one row, which is not yet checked.
-  Chunk At(uint64_t number) const;
-
- private:
-  struct Place {
-    uint64_t offset;
-    uint64_t size;
-    uint64_t index;  // within its file
-    const Origin* origin;
-  };
-
-  bool ReadIndexes();
-  void ReadRows(bool in_place);
-  SourcePtr SourceOf(const Origin& origin) const;
-
-  RowSourcePtr dataset_;
-  std::vector<Place> places_;
-  SourcePtr scratch_;
-  bool is_indexed_ = false;
-  Origin copied_origin_;
-  mutable std::mutex mutex_;
-  mutable std::map<const Origin*, SourcePtr> open_;
 };
 
 }  // namespace tfdig::dataset

@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/base/utf8.h"
 #include "tfdig/rows/column_builder.h"
 #include "tfdig/rows/example/records.h"
+#include "tfdig/tensor/store.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -113,7 +115,17 @@ void AddExamples(const RecordDataset& dataset, RowSpan& rows, Draft& draft) {
   block.Flush();
 }
 
+// A spec may call any bytes text, and Arrow's readers trust that they are UTF-8.
+void CheckText(const Cell& cell, const Field& field) {
+  for (std::string_view rest = cell.values().data(); !rest.empty();) {
+    if (IsUtf8(TakeCanonicalString(rest))) continue;
+    throw Unsupported({.cause = fmt::format("'{}' should be text, but is not UTF-8", field.name),
+                       .way_out = "--record-type example reads it as bytes"});
+  }
+}
+
 void AddElements(const RowSource& dataset, RowSpan& rows, Draft& draft) {
+  const bool has_spec = StoredRecords(dataset) != nullptr;
   const auto decoder = dataset.NewDecoder();
   rows.ForEach([&](const Row& row) {
     const Element& element = decoder->Decode(row);
@@ -125,6 +137,7 @@ void AddElements(const RowSource& dataset, RowSpan& rows, Draft& draft) {
           cell.tensors[0].dtype == field.dtype && cell.tensors[0].shape == field.shape;
       if (!cell.present) continue;
       if (!is_plain) CheckFits(cell, field);
+      if (has_spec && field.source_type == SourceType::kText) CheckText(cell, field);
       for (const Tensor& tensor : cell.tensors) {
         if (tensor.data().empty()) CheckNestable(tensor.shape);
       }

@@ -4,79 +4,15 @@
 
 #include "tfdig/rows/arrow/arrow.h"
 #include "tfdig/rows/example/records.h"
+#include "tfdig/rows/views.h"
 
 namespace tfdig::dataset {
 namespace {
 
-// Unlike `verify`, a reading needs each record to be of the type that was judged.
-std::function<void(const Row&)> NewContentChecker(const RowSource& source) {
-  const RecordDataset* records = AsRecords(source);
-  if (records == nullptr) return source.NewChecker();
-  return records->NewCheckerOf(records->record_type());
-}
-
-// The rows that a reading gives, as a dataset of their own.
-class Excerpt final : public RowSource {
- public:
-  Excerpt(RowSourcePtr whole, ReadOptions options)
-      : RowSource(whole->path()), whole_(std::move(whole)), options_(std::move(options)) {}
-
-  std::vector<std::string> Files() const override { return whole_->Files(); }
-  RowReaderPtr Rows() const override { return std::make_unique<Copier>(*this); }
-  std::unique_ptr<Decoder> NewDecoder() const override { return whole_->NewDecoder(); }
-  std::function<void(const Row&)> NewChecker() const override {
-    return [](const Row& /*row*/) {};
-  }
-
- private:
-  class Copier final : public RowReader {
-   public:
-    explicit Copier(const Excerpt& of)
-        : options_(of.options_),
-          pass_(RowsFor(*of.whole_, options_), Task(*of.whole_), options_.on_damage) {}
-
-    bool Next(Chunk& chunk) override {
-      while (ready_.rows.empty() && pass_.Step()) continue;
-      chunk = std::exchange(ready_, {});
-      return !chunk.rows.empty();
-    }
-
-   private:
-    ChunkTask Task(const RowSource& whole) {
-      NewContentChecker(whole);  // whatever it must find out first is not found within a task
-      return [this, &whole](RowSpan& rows) -> Finish {
-        auto kept = std::make_shared<Chunk>(Chunk{.owners = rows.chunk().owners});
-        const auto check = NewContentChecker(whole);
-        rows.ForEach([&](const Row& row) {
-          check(row);
-          kept->Add(row);
-        });
-        return [this, kept] { ready_ = std::move(*kept); };
-      };
-    }
-
-    ReadOptions options_;
-    Chunk ready_;
-    Pass pass_;
-  };
-
-  Schema FindSchema() const override { return whole_->schema(); }
-
-  RowSourcePtr whole_;
-  ReadOptions options_;
-};
-
-bool HasIndexes(const FileDataset& dataset) {
-  const FileSystem& files = *dataset.set().files;
-  return std::ranges::all_of(dataset.members(), [&](const auto& member) {
-    return files.IsFile(member.file->path + ".idx") || files.IsFile(member.file->path + ".index");
-  });
-}
-
 class CursorReader final : public ElementReader {
  public:
   CursorReader(const DatasetState& state, RowRange range)
-      : whole_(state.whole()), rows_(state.Rows()), cursor_(rows_, {.range = range}) {}
+      : whole_(state.whole()), rows_(state.Rows()), cursor_(*rows_, {.range = range}) {}
 
   bool Next() override { return (row_ = cursor_.Next()) != nullptr; }
 
@@ -86,7 +22,8 @@ class CursorReader final : public ElementReader {
   }
 
   std::string_view record() override {
-    if (AsRecords(*whole_) == nullptr) throw Usage(whole_->path() + " is no TFRecord file");
+    if (StoredRecords(*whole_) == nullptr)
+      throw Usage(whole_->path() + " is no TFRecord, ArrayRecord or Riegeli file");
     return AtRow([&] { return RecordData(*row_); });
   }
 
@@ -114,17 +51,10 @@ class CursorReader final : public ElementReader {
 
 }  // namespace
 
-RowSourcePtr DatasetState::Rows() const {
-  if (!options_.split && !options_.on_damage) return whole_;
-  return std::make_shared<Excerpt>(whole_, options_);
-}
-
-const RandomAccess& DatasetState::access() {
-  const std::lock_guard lock(mutex_);
-  if (!access_) access_.emplace(Rows());
-  has_access_ = true;
-  return *access_;
-}
+DatasetState::DatasetState(RowSourcePtr whole, ReadOptions options)
+    : whole_(std::move(whole)),
+      options_(std::move(options)),
+      rows_(options_.split || options_.on_damage ? ExcerptOf(whole_, options_) : whole_) {}
 
 Dataset DatasetFrom(RowSourcePtr source, ReadOptions options) {
   return Dataset(std::make_shared<DatasetState>(std::move(source), std::move(options)));
@@ -143,13 +73,7 @@ Dataset Dataset::FromArrow(ArrowArrayStream* stream) {
 
 const Schema& Dataset::schema() const { return state_->whole()->schema(); }
 
-uint64_t Dataset::Count() const {
-  const RowSourcePtr rows = state_->Rows();
-  const auto* files = dynamic_cast<const FileDataset*>(rows.get());
-  if (files && files->set().count && files->set().problems.empty()) return *files->set().count;
-  const bool is_known = state_->has_access() || (files && HasIndexes(*files));
-  return is_known ? state_->access().size() : CountIntact(*rows, nullptr);
-}
+uint64_t Dataset::Count() const { return state_->Rows()->Count(); }
 
 std::unique_ptr<ElementReader> Dataset::Elements(RowRange range) const {
   return std::make_unique<CursorReader>(*state_, range);
@@ -166,7 +90,8 @@ void Dataset::ExportArrow(ArrowArrayStream* out, const BatchOptions& options) co
 }
 
 Element Dataset::At(uint64_t number) const {
-  const Chunk chunk = state_->access().At(number);
+  Chunk chunk;
+  Slice(number, 1).state().Rows()->index().Read(0, 1, chunk);
   const Row& row = chunk.rows.front();
   const std::unique_ptr<Decoder> decoder = state_->whole()->NewDecoder();
   Element element = tfdig::At(row.origin->file, row.Place(), [&] { return decoder->Decode(row); });
@@ -177,6 +102,21 @@ Element Dataset::At(uint64_t number) const {
     }
   }
   return element;
+}
+
+Dataset Dataset::Take(std::vector<uint64_t> numbers) const {
+  const size_t count = numbers.size();
+  return DatasetFrom(PickRows(state_->Rows(), count,
+                              [numbers = std::move(numbers)](uint64_t i) { return numbers[i]; }));
+}
+
+Dataset Dataset::Slice(uint64_t first, uint64_t count, int64_t step) const {
+  return DatasetFrom(
+      PickRows(state_->Rows(), count, [first, step](uint64_t i) { return first + i * step; }));
+}
+
+Dataset Dataset::Explode(const std::string& name) const {
+  return DatasetFrom(dataset::Explode(state_->Rows(), name));
 }
 
 std::vector<FileSplit> Dataset::Splits(uint64_t bytes) const {

@@ -11,23 +11,17 @@ namespace tfdig::dataset {
 // Thread-safe.
 class DatasetState {
  public:
-  DatasetState(RowSourcePtr whole, ReadOptions options)
-      : whole_(std::move(whole)), options_(std::move(options)) {}
+  DatasetState(RowSourcePtr whole, ReadOptions options);
 
   const RowSourcePtr& whole() const { return whole_; }
   const ReadOptions& options() const { return options_; }
   // Just the rows that a reading gives.
-  RowSourcePtr Rows() const;
-  // The first call makes it.
-  const RandomAccess& access();
-  bool has_access() const { return has_access_; }
+  const RowSourcePtr& Rows() const { return rows_; }
 
  private:
   RowSourcePtr whole_;
   ReadOptions options_;
-  std::mutex mutex_;
-  std::atomic<bool> has_access_ = false;
-  std::optional<RandomAccess> access_;
+  RowSourcePtr rows_;
 };
 
 Dataset DatasetFrom(RowSourcePtr source, ReadOptions options = {});

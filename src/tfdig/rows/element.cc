@@ -187,6 +187,13 @@ void JoinSparse(std::array<Cell, 3>& parts, Cell& cell) {
   CheckParts(cell);
 }
 
+std::string_view TakeValues(std::string_view& bytes, const DType& dtype, uint64_t count) {
+  const char* const start = bytes.data();
+  bytes.remove_prefix(count * dtype.width);
+  for (uint64_t i = 0; !dtype.is_fixed_width() && i < count; ++i) TakeCanonicalString(bytes);
+  return {start, bytes.data()};
+}
+
 void PackCell(std::string& out, const Cell& cell) {
   AppendVarint(out, cell.present ? cell.tensors.size() : 0);
   if (!cell.present) return;

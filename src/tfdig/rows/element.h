@@ -60,6 +60,9 @@ class CellBuilder {
 // Makes a sparse cell of the dense cells that were built for SparseParts.
 void JoinSparse(std::array<Cell, 3>& parts, Cell& cell);
 
+// Removes `count` values, which are there, from the front of canonical bytes.
+std::string_view TakeValues(std::string_view& bytes, const DType& dtype, uint64_t count);
+
 // A form for memory and scratch files, in which equal cells have equal bytes.
 void PackCell(std::string& out, const Cell& cell);
 // Removes what PackCell made from the front of `in`. The cell borrows from it.

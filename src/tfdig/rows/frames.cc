@@ -100,11 +100,15 @@ class FrameDecoder final : public Decoder {
 
 class FramedDataset final : public RowSource {
  public:
-  FramedDataset(SourcePtr frames, Schema schema)
-      : RowSource(frames->name()), given_(std::move(schema)), frames_(std::move(frames)) {}
+  FramedDataset(SourcePtr frames, Schema schema, uint64_t offset = 0, uint64_t size = UINT64_MAX)
+      : RowSource(frames->name()),
+        given_(std::move(schema)),
+        frames_(std::move(frames)),
+        offset_(offset),
+        size_(size) {}
 
   RowReaderPtr Rows() const override {
-    return std::make_unique<FrameRows>(StreamOf(frames_), origin_);
+    return std::make_unique<FrameRows>(StreamOf(frames_, offset_, size_), origin_);
   }
   std::unique_ptr<Decoder> NewDecoder() const override {
     return std::make_unique<FrameDecoder>(given_);
@@ -115,6 +119,8 @@ class FramedDataset final : public RowSource {
 
   Schema given_;
   SourcePtr frames_;
+  uint64_t offset_;
+  uint64_t size_;
   Origin origin_{path(), "row", false};
 };
 
@@ -143,6 +149,11 @@ std::string PackSchema(const Schema& schema) {
     AppendVarint(out, field.ragged_rank);
     AppendVarint(out, field.nullable);
     AppendVarint(out, static_cast<uint64_t>(field.source_type));
+    AppendVarint(out, field.class_names.size());
+    for (const std::string& name : field.class_names) AppendCanonicalString(out, name);
+    AppendVarint(out, field.image ? field.image->dtype->number : 0);
+    if (field.image) AppendVarint(out, field.image->channels + 1);
+    AppendCanonicalString(out, field.time_format);
     AppendVarint(out, field.shape ? field.shape->size() + 1 : 0);
     for (const int64_t size : field.shape.value_or(Shape())) AppendVarint(out, size);
   }
@@ -163,6 +174,11 @@ Schema UnpackSchema(std::string_view packed) {
     field.ragged_rank = TakeSchemaNumber(packed);
     field.nullable = TakeSchemaNumber(packed) != 0;
     field.source_type = static_cast<SourceType>(TakeSchemaNumber(packed));
+    field.class_names.resize(TakeSchemaNumber(packed));
+    for (std::string& name : field.class_names) name = TakeCanonicalString(packed);
+    if (const DType* pixels = FindDType(static_cast<int>(TakeSchemaNumber(packed))))
+      field.image = {pixels, static_cast<int>(TakeSchemaNumber(packed)) - 1};
+    field.time_format = TakeCanonicalString(packed);
     const uint64_t rank_and_one = TakeSchemaNumber(packed);
     if (rank_and_one == 0) continue;
     for (int64_t& size : field.shape.emplace(rank_and_one - 1)) {
@@ -197,6 +213,20 @@ void WriteFrame(Sink& out, std::string_view content) {
   AppendFixed<uint64_t>(header, content.size());
   out.Write(header);
   out.Write(content);
+}
+
+std::vector<RowSourcePtr> RunsOfFrames(const SourcePtr& frames, const Schema& schema,
+                                       uint64_t count, size_t runs) {
+  std::vector<RowSourcePtr> datasets;
+  StreamReader reader(StreamOf(frames));
+  for (uint64_t row = 0; datasets.size() < runs;) {
+    const uint64_t start = reader.offset();
+    for (const uint64_t end = RunStart(count, runs, datasets.size() + 1); row < end; ++row)
+      TakeWholeFrame(reader);
+    datasets.push_back(
+        std::make_shared<FramedDataset>(frames, schema, start, reader.offset() - start));
+  }
+  return datasets;
 }
 
 RowSourcePtr FromFrames(SourcePtr frames, Schema schema) {

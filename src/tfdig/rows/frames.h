@@ -18,5 +18,8 @@ void WriteFrame(Sink& out, std::string_view content);
 uint64_t WriteFrames(RowSources sources, const Schema& schema, Sink& out, const WritePlan& options);
 // A frame may end before its last cells, which are then absent.
 RowSourcePtr FromFrames(SourcePtr frames, Schema schema);
+// The same `count` frames as so many datasets, which are consecutive runs.
+std::vector<RowSourcePtr> RunsOfFrames(const SourcePtr& frames, const Schema& schema,
+                                       uint64_t count, size_t runs);
 
 }  // namespace tfdig::dataset

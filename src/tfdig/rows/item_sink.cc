@@ -108,11 +108,10 @@ class OneFileSink final : public ItemSink {
 // Runs need the count, and turns would need every file and compressor at once, so both spool.
 class Sharder final : public ItemSink {
  public:
-  Sharder(size_t shards, Dealing dealing, Compression compression,
-          std::function<FileSink&(size_t)> open)
+  Sharder(size_t shards, Dealing dealing, FileFormat start, std::function<FileSink&(size_t)> open)
       : shards_(shards),
         lists_(dealing == Dealing::kInTurn ? shards : 1),
-        compression_(compression),
+        start_(std::move(start)),
         open_(std::move(open)),
         first_(open_(0)),
         spool_(lists_, kShardSpoolMemory) {}
@@ -129,10 +128,6 @@ class Sharder final : public ItemSink {
   }
 
  private:
-  uint64_t RunStart(size_t shard) const {
-    return shard * (count_ / shards_) + std::min<uint64_t>(shard, count_ % shards_);
-  }
-
   FileSink& Open(size_t shard) {
     const std::lock_guard lock(mutex_);
     return shard == 0 ? first_ : open_(shard);
@@ -140,14 +135,14 @@ class Sharder final : public ItemSink {
 
   void WriteShard(size_t shard, Progress& progress) {
     FileSink& file = Open(shard);
-    const auto out = Compress(file, compression_);
+    const ItemSinkPtr out = start_(file);
     uint64_t untold = 0;
     const auto write = [&](std::string_view item) {
-      out->Write(item);
+      out->Add(item);
       if ((untold += item.size()) >= kMiB) progress.Advance(std::exchange(untold, 0));
     };
     if (lists_ == 1) {
-      spool_.Read(0, RunStart(shard), RunStart(shard + 1), write);
+      spool_.Read(0, RunStart(count_, shards_, shard), RunStart(count_, shards_, shard + 1), write);
     } else {
       spool_.Read(shard, 0, spool_.count(shard), write);
     }
@@ -158,7 +153,7 @@ class Sharder final : public ItemSink {
 
   size_t shards_;
   size_t lists_;
-  Compression compression_;
+  FileFormat start_;
   std::function<FileSink&(size_t)> open_;
   FileSink& first_;
   Spool spool_;
@@ -239,8 +234,18 @@ ItemSinkPtr OneFile(Sink& out, Compression compression) {
 
 ItemSinkPtr ShardFiles(size_t shards, Dealing dealing, Compression compression,
                        std::function<FileSink&(size_t shard)> open) {
-  if (shards == 1) return OneFile(open(0), compression);
-  return std::make_unique<Sharder>(shards, dealing, compression, std::move(open));
+  const auto start = [compression](Sink& out) { return OneFile(out, compression); };
+  return ShardFiles(shards, dealing, start, std::move(open));
+}
+
+ItemSinkPtr ShardFiles(size_t shards, Dealing dealing, FileFormat start,
+                       std::function<FileSink&(size_t shard)> open) {
+  if (shards == 1) return start(open(0));
+  return std::make_unique<Sharder>(shards, dealing, std::move(start), std::move(open));
+}
+
+uint64_t RunStart(uint64_t count, size_t shards, size_t shard) {
+  return shard * (count / shards) + std::min<uint64_t>(shard, count % shards);
 }
 
 }  // namespace tfdig::dataset

@@ -75,5 +75,11 @@ enum class Dealing {
 // compressed in parallel.
 ItemSinkPtr ShardFiles(size_t shards, Dealing dealing, Compression compression,
                        std::function<FileSink&(size_t shard)> open);
+// The same for a format that `start` begins in each file.
+using FileFormat = std::function<ItemSinkPtr(Sink& out)>;
+ItemSinkPtr ShardFiles(size_t shards, Dealing dealing, FileFormat start,
+                       std::function<FileSink&(size_t shard)> open);
+// Of `count` items in consecutive runs, the first that `shard` has.
+uint64_t RunStart(uint64_t count, size_t shards, size_t shard);
 
 }  // namespace tfdig::dataset

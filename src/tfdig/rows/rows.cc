@@ -155,7 +155,8 @@ bool Pass::Step() {
   while (waiting_.empty()) {
     if (!reader_) return false;
     try {
-      RunWave(kWaveBytes, [this](Finish finish) { waiting_.push_back(std::move(finish)); });
+      const uint64_t bytes = std::exchange(wave_bytes_, std::min(8 * wave_bytes_, kWaveBytes));
+      RunWave(bytes, [this](Finish finish) { waiting_.push_back(std::move(finish)); });
     } catch (const Error& error) {
       waiting_.emplace_back([error] { throw Error(error); });
       reader_.reset();

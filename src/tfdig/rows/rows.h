@@ -26,6 +26,7 @@ struct Origin {
   std::string_view noun;  // "record", "element" or "line"; a literal
   bool has_offsets = true;
   bool has_indexes = true;  // false for a range that starts within a file
+  bool is_bare = false;     // its rows are records with no framing, whose checksums have held
 };
 
 struct Row {
@@ -114,6 +115,7 @@ class Pass {
   ChunkTask task_;
   OnDamage on_damage_;
   size_t row_weight_;
+  uint64_t wave_bytes_ = kChunkBytes;  // it grows, so that the first rows come soon
   std::deque<Finish> waiting_;
 };
 

@@ -10,8 +10,8 @@ namespace tfdig::dataset {
 namespace {
 
 bool AreMergeable(const Field& a, const Field& b) {
-  return a.dtype == b.dtype && a.layout == b.layout && a.ragged_rank == b.ragged_rank &&
-         a.splits_dtype == b.splits_dtype;
+  return a.time_format == b.time_format && a.dtype == b.dtype && a.layout == b.layout &&
+         a.ragged_rank == b.ragged_rank && a.splits_dtype == b.splits_dtype;
 }
 
 // Where a field is absent it counts as empty, so its first dimension varies.
@@ -117,6 +117,8 @@ void MergeSchema(Schema& merged, const Schema& other, const std::string& file) {
     }
     field.shape = CommonShape(field.shape, same.shape);
     field.nullable |= same.nullable;
+    if (field.class_names != same.class_names) field.class_names.clear();
+    if (!same.image) field.image.reset();
     if (field.source_type == SourceType::kUnknown) field.source_type = same.source_type;
     if (same.source_type != SourceType::kUnknown && same.source_type != field.source_type)
       field.source_type = SourceType::kExact;

@@ -104,6 +104,22 @@ const Schema& RowSource::schema() const {
   return *schema_;
 }
 
+const RowIndex& RowSource::index() const {
+  const std::lock_guard lock(index_mutex_);
+  if (!index_) index_ = NewIndex();
+  return *index_;
+}
+
+uint64_t RowSource::Count() const {
+  {
+    const std::lock_guard lock(index_mutex_);
+    if (index_) return index_->size();
+  }
+  return CountIntact(*this, nullptr);
+}
+
+std::unique_ptr<Decoder> NewUnpacker(size_t fields) { return std::make_unique<Unpacker>(fields); }
+
 void RowSource::AdoptSchema(Schema schema) const {
   const std::lock_guard lock(schema_mutex_);
   if (!schema_) schema_ = std::move(schema);

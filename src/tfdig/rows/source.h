@@ -33,6 +33,15 @@ struct Observed {
   void Merge(const Observed& other);
 };
 
+// Finds rows by their number. Thread-safe.
+class RowIndex {
+ public:
+  virtual ~RowIndex() = default;
+  virtual uint64_t size() const = 0;
+  // Adds `count` rows from `first` on, which must exist. Decoding them checks their content.
+  virtual void Read(uint64_t first, uint64_t count, Chunk& chunk) const = 0;
+};
+
 // Thread-safe.
 class RowSource {
  public:
@@ -76,13 +85,24 @@ class RowSource {
   // and `on_damage` still run one at a time, and damage comes in the order of the files.
   virtual void Survey(const ChunkTask& task, const OnDamage& on_damage) const;
 
+  // The first call makes it, which may read the data once, and throws at damage.
+  const RowIndex& index() const;
+  // How many rows there are. It reads them only if it must, and then throws at damage.
+  virtual uint64_t Count() const;
+  // Of a view, the dataset that it takes its rows from.
+  virtual const RowSource& underlying() const { return *this; }
+
  protected:
   virtual Schema FindSchema() const = 0;
+  // By default the rows are copied to a scratch file.
+  virtual std::unique_ptr<RowIndex> NewIndex() const;
 
  private:
   std::string path_;
   mutable std::mutex schema_mutex_;
   mutable std::optional<Schema> schema_;
+  mutable std::mutex index_mutex_;
+  mutable std::unique_ptr<RowIndex> index_;
 };
 using RowSourcePtr = std::shared_ptr<const RowSource>;
 
@@ -125,6 +145,9 @@ uint64_t CountIntact(const RowSource& dataset, const OnDamage& on_damage);
 // The task that adds each element to `columns`, which has an entry for each field.
 ChunkTask Observer(std::function<std::unique_ptr<Decoder>()> new_decoder,
                    std::vector<Observed>& columns);
+
+// For rows that are a PackCell of each field.
+std::unique_ptr<Decoder> NewUnpacker(size_t fields);
 
 // A dataset of elements that a program makes, for the writers. `open` is called for each reading,
 // and the writers read once. A cell that does not fit `schema` is an error.

@@ -61,7 +61,8 @@ bool ParseWire(std::string_view wire, Proto& proto) {
   return wire.size() <= INT32_MAX && proto.ParseFromArray(wire.data(), wire.size());
 }
 
-// Leaves variants of other types as they are.
+}  // namespace
+
 void UnwrapVariant(Cell& cell) {
   const Tensor& stored = cell.tensors[0];
   const bool is_scalar = stored.shape.empty();
@@ -83,6 +84,8 @@ void UnwrapVariant(Cell& cell) {
   }
   CheckParts(cell);
 }
+
+namespace {
 
 void AppendTensor(std::string& out, const DType& dtype, const Shape& shape, std::string_view data) {
   out += VarintTag(1);

@@ -17,6 +17,9 @@ void ReadTensor(std::string_view wire, Tensor& tensor);
 // Returns the dtype as stored, which is variant for what is sparse or ragged.
 const DType& ReadComponent(std::string_view wire, Cell& cell);
 
+// Makes a dense cell of variants the sparse or ragged one that they wrap, if they wrap one.
+void UnwrapVariant(Cell& cell);
+
 // A TensorShapeProto as field 2, where both TensorProto and TensorMetadata have it.
 void AppendShapeField(std::string& out, const Shape& shape);
 // The shape under which a cell is stored.

@@ -29,6 +29,8 @@ struct WritePlan {
   std::shared_ptr<const RecordSchema> record_schema;  // for JSON Lines
   OnDamage on_damage;  // if set, damaged rows are left out; otherwise they are an error
   OnNote note = IgnoreNote;
+  ChunkCodec codec = ChunkCodec::kZstd;
+  size_t group_size = 1;  // of ArrayRecord
 };
 
 // Each returns the number of rows written.

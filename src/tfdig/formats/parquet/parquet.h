@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tfdig/io/input.h"
+#include "tfdig/io/shard_name.h"
 #include "tfdig/rows/batch.h"
 #include "tfdig/rows/write.h"
 
@@ -18,10 +19,22 @@ struct ParquetEngine {
 void SetParquetEngine(ParquetEngine engine);
 
 Match SniffParquet(Input& input);
-// Columns that `columns` does not keep are not read, so their types do not matter.
-RowSourcePtr OpenParquet(Input& input, const Selection& columns);
+// Throws, with `file`, where there is none.
+const ParquetEngine& ParquetEngineFor(const std::string& file);
+
+// A file, a folder, a glob or name@N. Columns that `columns` does not keep are not read, so their
+// types do not matter. A TensorFlow Datasets folder gives a RecordSet, and alone heeds `options`.
+RowSourcePtr OpenParquet(Input& input, const Selection& columns, const RowOptions& options = {},
+                         const OnNote& note = IgnoreNote);
+
 // `compression` is pyarrow's name. Returns the number of rows.
 uint64_t WriteParquet(RowSources sources, Output& output, const WritePlan& options,
                       const std::string& compression);
+
+// The shards of "train.parquet" are "train-00000-of-00004.parquet" and so on.
+ShardName ParquetShards(const std::string& name, int count);
+
+// Whether its columns came from Parquet, and so have the types that someone chose.
+bool IsParquet(const RowSource& dataset);
 
 }  // namespace tfdig::dataset

@@ -46,6 +46,18 @@ bool IsNamedLikeRecords(std::string_view name) {
   return set.find(".tfrec") != set.npos || HasExtensionAmong(set, "record records tfr");
 }
 
+bool IsNamedLikeArrayRecord(std::string_view name) {
+  return HasExtensionAmong(SetName(name), "array_record arrayrecord");
+}
+
+bool IsNamedLikeRiegeli(std::string_view name) {
+  return HasExtensionAmong(SetName(name), "riegeli") && !name.ends_with(".xplane.riegeli");
+}
+
+bool IsNamedLikeParquet(std::string_view name) {
+  return HasExtensionAmong(SetName(name), "parquet parq");
+}
+
 bool IsSideFile(std::string_view name) {
   constexpr std::string_view kEndings =
       "idx index tfindex crc crc32c md5 sha1 sha256 sha512 sig asc json spec pbtxt txt md yaml yml "

@@ -8,6 +8,10 @@ namespace tfdig::dataset {
 
 // Such as "train.tfrecord-00000-of-00002" or "val.record".
 bool IsNamedLikeRecords(std::string_view name);
+// The same for the other formats of shards. A profile's .xplane.riegeli is none.
+bool IsNamedLikeArrayRecord(std::string_view name);
+bool IsNamedLikeRiegeli(std::string_view name);
+bool IsNamedLikeParquet(std::string_view name);
 
 // What lies beside data and is none, such as an index, a checksum or a job's marker.
 bool IsSideFile(std::string_view name);

@@ -10,6 +10,7 @@
 #include "tfdig/formats/tfrecord/file_names.h"
 #include "tfdig/io/foreign.h"
 #include "tfdig/io/shard_name.h"
+#include "tfdig/rows/riegeli/chunks.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -52,9 +53,11 @@ struct Candidate {
 struct Listing {
   std::vector<Candidate> candidates;
   bool is_partitioned = false;
+  size_t most_files = SIZE_MAX;  // that may be shards, after which it stops
 
   void Add(const FileSystem& files, const Scope& scope, int depth) {
     for (const std::string& name : files.List(scope.folder)) {
+      if (most_files == 0) return;
       if (!GlobMatches(scope.pattern, name)) continue;
       Candidate entry{scope.folder, name, scope.pattern};
       const PathType type = IsSideFile(name) ? PathType::kFile : files.TypeOf(entry.path());
@@ -68,13 +71,15 @@ struct Listing {
                       : type == PathType::kPipe   ? "no regular file"
                       : IsStrayCopy(name)         ? "a backup or an unfinished copy"
                                                   : "";
+      most_files -= entry.why_not.empty() ? 1 : 0;
       candidates.push_back(std::move(entry));
     }
   }
 };
 
-Listing ListCandidates(const FileSystem& files, const std::string& path) {
-  Listing listing;
+Listing ListCandidates(const FileSystem& files, const std::string& path, const ShardType& type,
+                       size_t most_files = SIZE_MAX) {
+  Listing listing{.most_files = most_files};
   if (files.IsFolder(path)) {
     listing.Add(files, {path}, 0);
   } else if (HasWildcard(path)) {
@@ -85,7 +90,8 @@ Listing ListCandidates(const FileSystem& files, const std::string& path) {
     const auto is_plain = [](const Candidate& entry) { return entry.why_not.empty(); };
     if (std::ranges::none_of(listing.candidates, is_plain)) {
       for (Candidate& entry : listing.candidates) {
-        if (files.IsFile(entry.path()) && HoldsRecords(files, entry.path())) entry.why_not = "";
+        if (files.IsFile(entry.path()) && HoldsRecords(files, entry.path(), type))
+          entry.why_not = "";
       }
     }
   }
@@ -93,7 +99,10 @@ Listing ListCandidates(const FileSystem& files, const std::string& path) {
 }
 
 // The first header may be the damaged one, and a later record then shows what the file is.
-std::optional<Compression> CompressionOfRecords(const FileSystem& files, const std::string& path) {
+std::optional<Compression> CompressionOfRecords(const FileSystem& files, const std::string& path,
+                                                const ShardType& type) {
+  if (!type.magic.empty())
+    return HoldsRecords(files, path, type) ? std::optional(Compression::kNone) : std::nullopt;
   const Bytes head = ReadHead(files, {path});
   const Identity identity = Identify(head.view);
   if (identity.framing == Framing::kRecords) return identity.compression;
@@ -102,25 +111,30 @@ std::optional<Compression> CompressionOfRecords(const FileSystem& files, const s
                                                           : std::nullopt;
 }
 
-bool FolderSeemsToHoldRecords(const FileSystem& files, const Listing& listing) {
+// Null if none seems to be a shard.
+const Candidate* FindSample(const FileSystem& files, const Listing& listing,
+                            const ShardType& type) {
   constexpr size_t kMostToOpen = 16;
   constexpr size_t kMostOfOnePattern = 4;
   std::map<std::string, size_t> opened;
   size_t total = 0;
-  const auto is_named = [](const Candidate& entry) {
-    return entry.why_not.empty() && IsNamedLikeRecords(entry.name);
-  };
-  return std::ranges::any_of(listing.candidates, is_named) ||
-         std::ranges::any_of(listing.candidates, [&](const Candidate& entry) {
-           return entry.why_not.empty() && ++opened[NamePattern(entry.name)] <= kMostOfOnePattern &&
-                  ++total <= kMostToOpen && HoldsRecords(files, entry.path());
-         });
+  for (const Candidate& entry : listing.candidates) {
+    if (entry.why_not.empty() && type.is_named(entry.name)) return &entry;
+  }
+  for (const Candidate& entry : listing.candidates) {
+    if (entry.why_not.empty() && !IsNamedLikeRecords(entry.name) &&
+        ++opened[NamePattern(entry.name)] <= kMostOfOnePattern && ++total <= kMostToOpen &&
+        HoldsRecords(files, entry.path(), type)) {
+      return &entry;
+    }
+  }
+  return nullptr;
 }
 
-bool IsUnreadData(const FileSystem& files, const Candidate& entry) {
+bool IsUnreadData(const FileSystem& files, const Candidate& entry, const ShardType& type) {
   if (IsSideFile(entry.name)) return false;
-  if (!files.IsFolder(entry.path())) return HoldsRecords(files, entry.path());
-  return FolderSeemsToHoldRecords(files, ListCandidates(files, entry.path()));
+  if (!files.IsFolder(entry.path())) return HoldsRecords(files, entry.path(), type);
+  return FindSample(files, ListCandidates(files, entry.path(), type), type) != nullptr;
 }
 
 Error TwoSets(const Candidate& a, const Candidate& b) {
@@ -162,11 +176,11 @@ std::vector<std::string> MissingShards(const FileSystem& files,
 }
 
 // A file is a shard if it is named like records, or like a file that holds some.
-RecordFiles SortCandidates(const FileSystem& files, Listing listing) {
+RecordFiles SortCandidates(const FileSystem& files, Listing listing, const ShardType& type) {
   std::map<std::string, Compression> patterns;
   for (const Candidate& entry : listing.candidates) {
     if (!entry.why_not.empty() || patterns.contains(NamePattern(entry.name))) continue;
-    if (const auto compression = CompressionOfRecords(files, entry.path()))
+    if (const auto compression = CompressionOfRecords(files, entry.path(), type))
       patterns[NamePattern(entry.name)] = *compression;
   }
   RecordFiles found{.is_partitioned = listing.is_partitioned};
@@ -174,9 +188,9 @@ RecordFiles SortCandidates(const FileSystem& files, Listing listing) {
   for (Candidate& entry : listing.candidates) {
     const auto pattern = patterns.find(NamePattern(entry.name));
     if (!entry.why_not.empty()) {
-      found.left_out.push_back({entry.path(), entry.why_not, IsUnreadData(files, entry)});
-    } else if (pattern == patterns.end() && !IsNamedLikeRecords(entry.name)) {
-      found.left_out.push_back({entry.path(), "no TFRecord file"});
+      found.left_out.push_back({entry.path(), entry.why_not, IsUnreadData(files, entry, type)});
+    } else if (pattern == patterns.end() && !type.is_named(entry.name)) {
+      found.left_out.push_back({entry.path(), type.stranger});
     } else {
       const bool is_deflated = pattern != patterns.end() ? pattern->second == Compression::kGzip ||
                                                                pattern->second == Compression::kZlib
@@ -212,65 +226,97 @@ std::vector<Candidate> ExpandAtSign(const FileSystem& files, const std::string& 
   return members;
 }
 
-Listing CandidatesOf(const FileSystem& files, const std::string& path) {
+Listing CandidatesOf(const FileSystem& files, const std::string& path, const ShardType& type,
+                     size_t most_files = SIZE_MAX) {
   Listing set{ExpandAtSign(files, path)};
-  return set.candidates.empty() ? ListCandidates(files, path) : set;
+  return set.candidates.empty() ? ListCandidates(files, path, type, most_files) : set;
 }
 
 RecordFiles FilesOfSplits(const FileSystem& files, const std::string& folder,
-                          std::vector<NamedSplit> splits, const std::string& wanted) {
-  RecordFiles found{.splits = std::move(splits)};
-  std::vector<std::string> names;
+                          std::vector<NamedSplit> splits, const std::string& wanted,
+                          const ShardType& type) {
+  RecordFiles found{.shards = FilesOfSplit(splits, wanted.empty() ? "all" : wanted, folder),
+                    .splits = std::move(splits)};
   std::set<std::string> listed;
   for (const NamedSplit& split : found.splits) {
-    names.push_back(split.name);
-    for (const DataFile& file : split.files) {
-      listed.insert({file.path, ParentPath(file.path)});
-      if (wanted.empty() || wanted == split.name) found.shards.push_back(file);
-    }
+    for (const DataFile& file : split.files) listed.insert({file.path, ParentPath(file.path)});
   }
-  if (!wanted.empty() && std::ranges::count(names, wanted) == 0) {
-    throw NotFound({folder, "", fmt::format("there is no split '{}'", wanted),
-                    "its splits are " + Join(names)});
-  }
-  for (const Candidate& entry : ListCandidates(files, folder).candidates) {
+  for (const Candidate& entry : ListCandidates(files, folder, type).candidates) {
     if (listed.contains(entry.path())) continue;
     found.left_out.push_back({entry.path(),
                               entry.why_not.empty() ? "not in dataset_info.json" : entry.why_not,
-                              IsUnreadData(files, entry)});
+                              IsUnreadData(files, entry, type)});
   }
   return found;
 }
 
 }  // namespace
 
-bool HoldsRecords(const FileSystem& files, const std::string& path) {
-  return Identify(ReadHead(files, {path}).view).framing == Framing::kRecords;
+const ShardType kTfRecordShards{"tfrecord", "TFRecord",         "no TFRecord file",
+                                "",         IsNamedLikeRecords, Container::kStream};
+const ShardType kArrayRecordShards{"array_record",         "ArrayRecord",
+                                   "no ArrayRecord file",  riegeli::kMagic,
+                                   IsNamedLikeArrayRecord, Container::kArrayRecord};
+const ShardType kRiegeliShards{"riegeli",       "Riegeli",          "no Riegeli file",
+                               riegeli::kMagic, IsNamedLikeRiegeli, Container::kRiegeli};
+const ShardType kParquetShards{"parquet", "Parquet",          "no Parquet file",
+                               "PAR1",    IsNamedLikeParquet, Container::kForeign};
+
+bool HoldsRecords(const FileSystem& files, const std::string& path, const ShardType& type) {
+  const Bytes head = ReadHead(files, {path});
+  return type.magic.empty() ? Identify(head.view).framing == Framing::kRecords
+                            : head.view.starts_with(type.magic);
 }
 
-bool SeemsToNameRecords(const FileSystem& files, const std::string& path) {
-  if (FolderSeemsToHoldRecords(files, CandidatesOf(files, path))) return true;
+std::string TfdsFormat(const FileSystem& files, const std::string& path) {
   try {
-    return files.IsFolder(path) && !ReadNamedSplits(files, path).empty();
+    const DatasetInfo info = files.IsFolder(path) ? ReadDatasetInfo(files, path) : DatasetInfo();
+    return info.splits.empty() ? "" : info.format;
   } catch (const Error& error) {
     if (error.code() == ErrorCode::kIo) throw;
-    return error.code() == ErrorCode::kUnsupported;
+    // Opening it then says what is wrong.
+    return error.code() == ErrorCode::kUnsupported ? "tfrecord" : "";
   }
 }
 
+bool SeemsToNameRecords(const FileSystem& files, const std::string& path) {
+  if (const std::string format = TfdsFormat(files, path); !format.empty())
+    return format == kTfRecordShards.kind;
+  return FindSample(files, CandidatesOf(files, path, kTfRecordShards), kTfRecordShards) != nullptr;
+}
+
+std::string SampleShard(const FileSystem& files, const std::string& path, const ShardType& type) {
+  constexpr size_t kMostLookedAt = 8;
+  const Listing listing = CandidatesOf(files, path, type, kMostLookedAt);
+  const Candidate* sample = FindSample(files, listing, type);
+  return sample != nullptr ? sample->path() : "";
+}
+
 RecordFiles FindRecordFiles(const FileSystem& files, const std::string& path,
-                            const std::string& split) {
-  std::vector<NamedSplit> splits;
-  if (files.IsFolder(path)) splits = ReadNamedSplits(files, path);
-  if (!splits.empty()) return FilesOfSplits(files, path, std::move(splits), split);
-  RecordFiles found = SortCandidates(files, CandidatesOf(files, path));
+                            const std::string& split, const ShardType& type) {
+  DatasetInfo info = files.IsFolder(path) ? ReadDatasetInfo(files, path, type.kind) : DatasetInfo();
+  if (!info.splits.empty() && info.format != type.kind)
+    throw Unsupported({path, "", fmt::format("its files are {}, not {}", info.format, type.title)});
+  if (!info.splits.empty()) return FilesOfSplits(files, path, std::move(info.splits), split, type);
+  RecordFiles found = SortCandidates(files, CandidatesOf(files, path, type), type);
   if (!found.shards.empty() || files.IsFolder(path)) return found;
   // The user named these very files, so each is read, and says what is wrong with it.
-  for (const Candidate& entry : CandidatesOf(files, path).candidates) {
+  for (const Candidate& entry : CandidatesOf(files, path, type).candidates) {
     if (entry.why_not.empty()) found.shards.push_back({entry.path()});
   }
   found.left_out.clear();
   return found;
+}
+
+void TellWhatIsNotRead(const RecordFiles& found, const std::string& path, const OnNote& note) {
+  std::vector<std::string> unread;
+  for (const LeftOut& entry : found.left_out) {
+    if (entry.holds_records) unread.push_back(fmt::format("{} ({})", entry.path, entry.reason));
+  }
+  if (!unread.empty()) note("warning: the records in these are not read: " + JoinSome(unread));
+  if (found.is_partitioned) {
+    note(path + ": the values in the names of its folders are not part of the records");
+  }
 }
 
 }  // namespace tfdig::dataset

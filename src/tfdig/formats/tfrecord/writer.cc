@@ -1,3 +1,5 @@
+#include "tfdig/rows/riegeli/writer.h"
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -21,8 +23,13 @@ FeatureKind FeatureKindOf(const DType& dtype) {
   return dtype.type_class == TypeClass::kFloat ? FeatureKind::kFloat : FeatureKind::kInt64;
 }
 
+// Lists of lists are a feature list, whether or not their source says that they were one.
+bool FitsFeatureList(const Field& field) {
+  return field.ragged_rank == 1 && field.shape && field.shape->size() == 2;
+}
+
 std::string ObjectionOfExample(const Field& field) {
-  if (field.layout != Layout::kDense && field.role != Role::kFeatureList) {
+  if (field.layout != Layout::kDense && !FitsFeatureList(field)) {
     return std::string(LayoutName(field.layout));
   }
   if (!IsUtf8(field.name)) return "its name is not UTF-8";
@@ -159,13 +166,21 @@ class ExampleWriter {
   std::string packed_;
 };
 
+// Whether a stored feature is part of a column that is selected.
+bool KeepsKey(const RecordDataset& source, const Selection& columns, const std::string& key) {
+  if (source.spec() == nullptr) return columns.Keeps(key);
+  return std::ranges::any_of(source.spec()->features, [&](const StoredFeature& feature) {
+    return feature.HasKey(key) && columns.Keeps(feature.field.name);
+  });
+}
+
 EncoderFactory RecordCopier(const RecordDataset& source, const Selection& columns) {
   if (!columns.keeps_all()) SelectFields(source.schema(), columns, source.path());
   if (columns.keeps_all() || !source.has_examples()) {
     return [&source]() -> RowEncoder {
       return [check = source.NewChecker()](const Row& row, std::string& out) {
         check(row);
-        out += row.bytes;
+        row.origin->is_bare ? AppendRecord(out, row.bytes) : void(out += row.bytes);
       };
     };
   }
@@ -174,7 +189,7 @@ EncoderFactory RecordCopier(const RecordDataset& source, const Selection& column
                const Row& row, std::string& out) mutable {
       source.Parse(row, parser);
       while (keeps.size() < parser.key_count()) {
-        keeps.push_back(columns.Keeps(parser.key(keeps.size()).name));
+        keeps.push_back(KeepsKey(source, columns, parser.key(keeps.size()).name));
       }
       writer.Start();
       for (const ExampleEntry& entry : parser.entries()) {
@@ -199,7 +214,9 @@ EncoderFactory ExampleMaker(const RowSource& source, const WritePlan& options,
     return repeated.contains(field.name) ? "two columns have that name" : ObjectionOfExample(field);
   });
   std::vector<ExampleKey> keys;
-  for (const Field& field : schema.fields) keys.push_back(KeyOf(field, source.schema()));
+  keys.reserve(schema.fields.size());
+  for (const Field& field : schema.fields)
+    keys.emplace_back(KeyOf(field, source.schema())).is_list = FitsFeatureList(field);
   return
       [&narrowing, keys, schema, picker = ColumnPicker(source, source.schema().PositionsOf(schema)),
        is_opaque = IsRecordColumn(source.schema()),
@@ -218,46 +235,85 @@ EncoderFactory ExampleMaker(const RowSource& source, const WritePlan& options,
       };
 }
 
-// One file and a set of shards are two forms of one output. The other form stays if it is the
-// input.
-void SupersedeRecords(Output& output, bool is_set) {
-  output.Supersede([&output, is_set, own = BaseName(output.path())](const std::string& name) {
-    const std::optional<ShardName> shard = ShardName::Parse(name);
-    const bool is_shard = shard && name == ShardName{own, shard->index, shard->count}.ToString();
-    if (!is_shard && name != own) return false;
-    if (is_shard == is_set) return true;
-    const std::string path = JoinPath(ParentPath(output.path()), name);
-    return !output.IsInput(path) && (is_shard || HoldsRecords(*LocalFileSystem(), path));
+// Hands on the data of each record, without its framing.
+class Unframer final : public ItemSink {
+ public:
+  explicit Unframer(ItemSinkPtr next) : next_(std::move(next)) {}
+  void Add(std::string_view item) override {
+    next_->Add(item.substr(kRecordHeaderSize, item.size() - kRecordHeaderSize - kRecordFooterSize));
+  }
+  void Finish() override { next_->Finish(); }
+
+ private:
+  ItemSinkPtr next_;
+};
+
+ItemSinkPtr RecordSink(Output& output, const WritePlan& options, const ShardType& type,
+                       const FileFormat& start) {
+  Sink* file = options.shards ? nullptr : &output.Stream();
+  const ShardName set{BaseName(output.path()), 0, static_cast<int>(options.shards.value_or(0))};
+  SupersedeShards(output, set, type);
+  if (file != nullptr) return start(*file);
+  return ShardFiles(set.count, Dealing::kRuns, start, [&output, set](size_t i) -> FileSink& {
+    return output.Sibling(set.At(static_cast<int>(i)).ToString());
   });
 }
 
-ItemSinkPtr RecordSink(Output& output, const WritePlan& options) {
-  Sink* file = options.shards ? nullptr : &output.Stream();
-  SupersedeRecords(output, file == nullptr);
-  if (file != nullptr) return OneFile(*file, options.compression);
-  if (output.path() == "-") throw Usage("standard output cannot hold shards");
-  const size_t shards = *options.shards;
-  output.ReplaceAsSet();
-  return ShardFiles(
-      shards, Dealing::kRuns, options.compression, [&output, shards ](size_t i) -> auto& {
-        return output.Sibling(
-            ShardName{BaseName(output.path()), static_cast<int>(i), static_cast<int>(shards)}
-                .ToString());
-      });
+uint64_t WriteRecords(RowSources sources, ItemSinkPtr sink, const WritePlan& options) {
+  Narrowing narrowing(options.casts_to_float32);
+  const auto encoder_of = [&](const RowSource& source) {
+    const RecordDataset* records = StoredRecords(source);
+    return records ? RecordCopier(*records, options.columns)
+                   : ExampleMaker(source, options, narrowing);
+  };
+  const uint64_t count = Pump(sources, encoder_of, std::move(sink), options);
+  narrowing.Tell(options);
+  return count;
+}
+
+uint64_t WriteChunked(RowSources sources, Output& output, const WritePlan& options,
+                      const ShardType& type) {
+  if (options.compression != Compression::kNone)
+    throw Usage(fmt::format("{} compresses its chunks, and cannot be {} as a whole", type.title,
+                            CompressionName(options.compression)));
+  const auto start = [&](Sink& out) {
+    return type.container == Container::kRiegeli
+               ? riegeli::NewRiegeliWriter(out, options.codec)
+               : riegeli::NewArrayRecordWriter(out, options.codec, options.group_size);
+  };
+  return WriteRecords(sources, std::make_unique<Unframer>(RecordSink(output, options, type, start)),
+                      options);
 }
 
 }  // namespace
 
+// The other form stays if it is the input.
+void SupersedeShards(Output& output, const ShardName& set, const ShardType& type) {
+  output.Supersede([&output, set, &type, own = BaseName(output.path())](const std::string& name) {
+    const std::optional<ShardName> shard = ShardName::Parse(name);
+    const bool is_shard =
+        shard && name == ShardName{set.stem, shard->index, shard->count, set.suffix}.ToString();
+    if (!is_shard && name != own) return false;
+    if (is_shard == (set.count > 0)) return true;
+    const std::string path = JoinPath(ParentPath(output.path()), name);
+    return !output.IsInput(path) && (is_shard || HoldsRecords(*LocalFileSystem(), path, type));
+  });
+  if (set.count == 0) return;
+  if (output.path() == "-") throw Usage("standard output cannot hold shards");
+  output.ReplaceAsSet();
+}
+
 uint64_t WriteTfRecord(RowSources sources, Output& output, const WritePlan& options) {
-  Narrowing narrowing(options.casts_to_float32);
-  const auto encoder_of = [&](const RowSource& source) {
-    const RecordDataset* records = AsRecords(source);
-    return records ? RecordCopier(*records, options.columns)
-                   : ExampleMaker(source, options, narrowing);
-  };
-  const uint64_t count = Pump(sources, encoder_of, RecordSink(output, options), options);
-  narrowing.Tell(options);
-  return count;
+  const auto start = [&](Sink& out) { return OneFile(out, options.compression); };
+  return WriteRecords(sources, RecordSink(output, options, kTfRecordShards, start), options);
+}
+
+uint64_t WriteArrayRecord(RowSources sources, Output& output, const WritePlan& options) {
+  return WriteChunked(sources, output, options, kArrayRecordShards);
+}
+
+uint64_t WriteRiegeli(RowSources sources, Output& output, const WritePlan& options) {
+  return WriteChunked(sources, output, options, kRiegeliShards);
 }
 
 }  // namespace tfdig::dataset

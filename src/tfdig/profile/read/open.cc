@@ -12,8 +12,12 @@
 namespace tfdig::profile {
 namespace {
 
+// Other Riegeli files are datasets.
 bool IsRiegeli(Input& input) {
-  return input.path().ends_with(".xplane.riegeli") || riegeli::HasSignature(input.head());
+  if (input.path().ends_with(".xplane.riegeli")) return true;
+  if (!riegeli::HasSignature(input.head())) return false;
+  const std::optional<Layout> layout = DetectLayout(riegeli::FirstRecord(input.source()));
+  return layout && layout->format == Format::kXSpace;
 }
 
 // A folder may hold both events and the profiler's files. It means the events unless the call asks

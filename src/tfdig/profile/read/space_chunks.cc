@@ -115,7 +115,7 @@ Bytes JoinSpaceChunks(std::string_view riegeli, const std::string& file) {
     const std::optional<Layout> layout = DetectLayout(record);
     if (size == 0 && (!layout || layout->format != Format::kXSpace)) {
       throw Unsupported({.cause = "it is a Riegeli file whose records are no XSpace",
-                         .way_out = "of Riegeli files, tfdig reads only the profiler's"});
+                         .way_out = "--as riegeli reads it as a dataset"});
     }
     CheckItemSize(size += record.size(), "the profile");
     xplane::XSpace piece;

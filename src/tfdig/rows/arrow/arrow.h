@@ -19,6 +19,9 @@ constexpr std::string_view kRaggedRankKey = "tfdig.ragged_rank";
 constexpr std::string_view kSplitsKey = "tfdig.splits_dtype";
 constexpr std::string_view kShapeKey = "tfdig.shape";  // of a sparse field, as "2,-1"
 
+constexpr std::string_view kClassNamesKey = "tfdig.class_names";  // a JSON array
+constexpr std::string_view kImageKey = "tfdig.image";  // dtype and channels, as "uint8,3"
+
 // The format string of a dtype that ArrowStorage gives.
 std::string_view ArrowFormat(const DType& storage);
 // The reverse, for numbers and bools; null for any other format.

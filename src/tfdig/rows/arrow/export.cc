@@ -2,6 +2,7 @@
 #include <cerrno>
 
 #include "tfdig/base/strings.h"
+#include "tfdig/io/json_writer.h"
 #include "tfdig/rows/arrow/arrow.h"
 
 namespace tfdig::dataset {
@@ -49,6 +50,10 @@ std::string EncodeMetadata(const Field& field) {
   } else if (field.shape && field.shape->size() > 1) {
     pairs.emplace_back(kLayoutKey, "dense");
   }
+  if (!field.class_names.empty()) pairs.emplace_back(kClassNamesKey, ToJson(field.class_names));
+  if (field.image)
+    pairs.emplace_back(kImageKey,
+                       fmt::format("{},{}", field.image->dtype->name, field.image->channels));
   std::string out;
   if (!pairs.empty()) AppendFixed(out, static_cast<int32_t>(pairs.size()));
   for (const auto& [key, value] : pairs) {
@@ -67,6 +72,7 @@ ArrowType TypeOf(const Field& field) {
   } else {
     const bool is_text = field.source_type == SourceType::kText;
     type.format = is_text ? "u" : ArrowFormat(ArrowStorage(*field.dtype));
+    if (!field.time_format.empty()) type.format = field.time_format;
     if (field.dtype->type_class == TypeClass::kComplex) type = ListOf(std::move(type), 2);
     const Shape levels = ArrowLevels(field);
     for (size_t i = levels.size(); i-- > 0;) type = ListOf(std::move(type), levels[i]);

@@ -30,13 +30,14 @@ std::optional<ArrowTensorType> TensorTypeOf(const ArrowNode& column) {
   return ArrowTensorType::Of(*at);
 }
 
-// The lists of a column as a shape, and the node of its values.
-const ArrowNode& Unnest(const ArrowNode& node, Shape& shape) {
-  const ArrowNode* at = &node;
-  for (; at->is_list(); at = at->children.data()) {
-    shape.push_back(at->kind == ArrowNode::Kind::kFixedList ? at->fixed_size : -1);
-  }
-  return *at;
+// The nodes from a column down to its values, through its lists and any structs within them.
+using Descent = std::vector<const ArrowNode*>;
+
+// It ends at the first node that is no list.
+Descent ThroughLists(const ArrowNode& node, Descent descent = {}) {
+  descent.push_back(&node);
+  while (descent.back()->is_list()) descent.push_back(descent.back()->children.data());
+  return descent;
 }
 
 // The dtype that the metadata names, if the values are still stored as that dtype's would be.
@@ -66,11 +67,16 @@ void SetRaggedness(const ArrowNode& column, const Shape& shape, Field& field) {
 }
 
 // The dtype is null if the column is no tensor.
-Field DenseField(const ArrowNode& column, const ArrowNode& lists) {
+Field DenseField(const ArrowNode& column, const Descent& descent) {
   Shape shape;
-  const ArrowNode& leaf = Unnest(lists, shape);
+  for (const ArrowNode* node : descent) {
+    if (node->is_list())
+      shape.push_back(node->kind == ArrowNode::Kind::kFixedList ? node->fixed_size : -1);
+  }
+  const ArrowNode& leaf = *descent.back();
   Field field{.dtype = TrueDType(column, leaf.dtype, shape), .nullable = true};
-  if (lists.kind == ArrowNode::Kind::kNull) shape = {-1};
+  if (descent.front()->kind == ArrowNode::Kind::kNull) shape = {-1};
+  if (leaf.is_time) field.time_format = leaf.format;
   if (leaf.is_text()) field.source_type = SourceType::kText;
   if (leaf.kind == ArrowNode::Kind::kNull) field.source_type = SourceType::kUnknown;
   SetRaggedness(column, shape, field);
@@ -81,10 +87,11 @@ Field DenseField(const ArrowNode& column, const ArrowNode& lists) {
 
 std::optional<Field> SparseField(const ArrowNode& column) {
   if (column.kind != ArrowNode::Kind::kStruct || column.children.size() != 3) return {};
-  Field field = DenseField(column, column.children[1]);
+  Field field = DenseField(column, ThroughLists(column.children[1]));
   const std::array<Field, 3> parts = SparseParts(field);
   for (size_t i = 0; i < parts.size(); ++i) {
-    const Field part = i == 1 ? field : DenseField(column.children[i], column.children[i]);
+    const Field part =
+        i == 1 ? field : DenseField(column.children[i], ThroughLists(column.children[i]));
     if (column.children[i].name != parts[i].name || part.dtype != parts[i].dtype ||
         part.shape.value_or(Shape()).size() != parts[i].shape.value_or(Shape()).size()) {
       return {};
@@ -151,6 +158,7 @@ class ArrowImporter {
 
   struct ArrowColumn {
     Path path;
+    Descent descent;
     std::optional<ArrowTensorType> tensor_type;
     Field stored;  // with such a tensor still flat
   };
@@ -180,23 +188,48 @@ class ArrowImporter {
     path.push_back(&parent);
     for (const ArrowNode& node : parent.children) {
       const std::string name = prefix + node.name;
-      const std::optional<Field> sparse = SparseField(node);
-      if (!sparse && node.kind == ArrowNode::Kind::kStruct) {
+      Path own = path;
+      own.push_back(&node);
+      if (const std::optional<Field> sparse = SparseField(node)) {
+        if (selection.Keeps(name)) AddColumn(name, {own, {&node}, {}, *sparse});
+      } else if (node.kind == ArrowNode::Kind::kStruct && !ImageTypeOf(node)) {
         AddColumns(node, name + "/", path, selection);
-      } else if (selection.Keeps(name)) {
-        Field& field = schema_.fields.emplace_back(sparse ? *sparse : DenseField(node, node));
-        field.name = name;
-        ArrowColumn& column = columns_.emplace_back(ArrowColumn{path, TensorTypeOf(node), field});
-        column.path.push_back(&node);
-        if (column.tensor_type && field.shape) {
-          field.shape->pop_back();
-          std::ranges::copy(column.tensor_type->shape(), std::back_inserter(*field.shape));
-        }
-        Shape unused;
-        if (field.dtype) continue;
-        unfit_.push_back(fmt::format("'{}' (Arrow format {})", name, Unnest(node, unused).format));
+      } else {
+        AddLeaves(name, own, ThroughLists(node), selection);
       }
     }
+  }
+
+  // A list of structs is a column of lists for each member.
+  void AddLeaves(const std::string& name, const Path& path, const Descent& descent,
+                 const Selection& selection) {
+    const ArrowNode& node = *path.back();
+    const std::optional<ImageType> image = ImageTypeOf(node);
+    if (descent.back()->kind == ArrowNode::Kind::kStruct) {
+      for (const ArrowNode& member : descent.back()->children) {
+        // Hugging Face keeps an image as its bytes and a path.
+        if (image && member.name != "bytes") continue;
+        AddLeaves(image ? name : name + "/" + member.name, path, ThroughLists(member, descent),
+                  selection);
+      }
+    } else if (selection.Keeps(name)) {
+      Field field = DenseField(node, descent);
+      if (field.dtype == &DTypeOf("string")) field.image = image;
+      field.class_names = ClassNamesOf(*path.front(), node);
+      AddColumn(name, {path, descent, TensorTypeOf(node), std::move(field)});
+    }
+  }
+
+  void AddColumn(const std::string& name, ArrowColumn column) {
+    column.stored.name = name;
+    Field& field = schema_.fields.emplace_back(column.stored);
+    if (column.tensor_type && field.shape) {
+      field.shape->pop_back();
+      std::ranges::copy(column.tensor_type->shape(), std::back_inserter(*field.shape));
+    }
+    if (!field.dtype)
+      unfit_.push_back(fmt::format("'{}' (Arrow format {})", name, column.descent.back()->format));
+    columns_.push_back(std::move(column));
   }
 
   void ReadColumn(size_t i) {
@@ -204,39 +237,46 @@ class ArrowImporter {
     for (const ArrowNode* node : columns_[i].path) {
       element_[i].present = !node->IsNull(position);
       if (!element_[i].present) return;
-      if (node->kind == ArrowNode::Kind::kStruct) position += node->array->offset;
+      if (node != columns_[i].path.back()) position += node->array->offset;
     }
     const ArrowNode& node = *columns_[i].path.back();
     const Field& field = columns_[i].stored;
     if (field.layout != Layout::kSparse) {
-      ReadCell(node, position, field, element_[i]);
+      ReadCell(columns_[i].descent, position, field, element_[i]);
       if (const auto& type = columns_[i].tensor_type) type->Unflatten(element_[i].tensors.back());
       return;
     }
     const std::array<Field, 3> fields = SparseParts(field);
     std::array<Cell, 3> parts;
     for (size_t k = 0; k < parts.size(); ++k) {
-      ReadCell(node.children[k], position, fields[k], parts[k]);
+      ReadCell(ThroughLists(node.children[k]), position + node.array->offset, fields[k], parts[k]);
     }
     JoinSparse(parts, element_[i]);
   }
 
-  void ReadCell(const ArrowNode& column, int64_t position, const Field& field, Cell& cell) {
+  void ReadCell(const Descent& descent, int64_t position, const Field& field, Cell& cell) {
     std::string& out = builder_.Start(field, cell);
-    const ArrowNode* node = &column;
+
     int64_t begin = position;
     int64_t end = position + 1;
     // The items of neighbouring lists are neighbours too, so each level is one range.
-    for (size_t depth = 0; node->is_list(); node = node->children.data(), ++depth) {
+    size_t depth = 0;
+    for (const ArrowNode* level : std::span(descent).first(descent.size() - 1)) {
       for (int64_t i = begin; i < end; ++i) {
-        if (node->IsNull(i)) throw Unsupported({.cause = "a tensor cannot hold a null list"});
-        const auto [first, last] = node->RangeOf(i);
+        if (level->IsNull(i))
+          throw Unsupported({.cause = level->is_list()
+                                          ? "a tensor cannot hold a null list"
+                                          : "a tensor cannot hold the null within its list"});
+        if (!level->is_list()) continue;
+        const auto [first, last] = level->RangeOf(i);
         builder_.AddList(depth, last - first);
       }
+      depth += level->is_list() ? 1 : 0;
       if (begin == end) continue;
-      end = node->RangeOf(end - 1).second;
-      begin = node->RangeOf(begin).first;
+      end = level->is_list() ? level->RangeOf(end - 1).second : end + level->array->offset;
+      begin = level->is_list() ? level->RangeOf(begin).first : begin + level->array->offset;
     }
+    const ArrowNode* node = descent.back();
     node->AppendValues(begin, end, out);
     if (field.dtype->type_class == TypeClass::kFloat && field.dtype != node->dtype) {
       std::vector<double> numbers(end - begin);

@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "tfdig/base/errors.h"
+#include "tfdig/base/strings.h"
 #include "tfdig/io/json.h"
+#include "tfdig/rows/arrow/arrow.h"
 #include "tfdig/tensor/store.h"
 
 namespace tfdig::dataset {
@@ -62,6 +64,27 @@ void ArrowTensorType::Unflatten(Tensor& values) const {
     }
     for (const size_t position : order_) out += items[position];
   }
+}
+
+std::vector<std::string> ClassNamesOf(const ArrowNode& root, const ArrowNode& column) {
+  const std::string_view ours = column.Metadata(kClassNamesKey);
+  const std::string_view text = ours.empty() ? root.Metadata("huggingface") : ours;
+  std::vector<std::string> names;
+  const bool may_have =
+      !ours.empty() || (column.dtype && column.dtype->type_class == TypeClass::kSigned);
+  if (!may_have || !IsJson(text)) return names;
+  JsonDocument document;
+  Json list = document.Parse(text);
+  if (ours.empty()) list = list["info"]["features"][column.name]["names"];
+  list.ForEachItem([&](Json name) { names.emplace_back(name.text().value_or("")); });
+  return names;
+}
+
+std::optional<ImageType> ImageTypeOf(const ArrowNode& column) {
+  const std::vector<std::string_view> parts = Split(column.Metadata(kImageKey), ',');
+  if (parts.size() != 2 || FindDType(parts[0]) == nullptr) return std::nullopt;
+  return ImageType{FindDType(parts[0]),
+                   static_cast<int>(std::clamp<int64_t>(ParseInt(parts[1]).value_or(-1), -1, 4))};
 }
 
 std::optional<PandasRange> FindPandasRange(const ArrowNode& root) {

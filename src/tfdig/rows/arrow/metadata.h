@@ -25,6 +25,11 @@ class ArrowTensorType {
   std::vector<size_t> order_;  // the stored position of each value; empty if they are in order
 };
 
+// Of a column that tfdig or Hugging Face marks as a class label; else none.
+std::vector<std::string> ClassNamesOf(const ArrowNode& root, const ArrowNode& column);
+// The same for one of images.
+std::optional<ImageType> ImageTypeOf(const ArrowNode& column);
+
 // A named index of evenly spaced integers, for which pandas stores no column.
 struct PandasRange {
   std::string name;

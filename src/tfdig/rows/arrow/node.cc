@@ -14,13 +14,19 @@ std::string TakeMetadataText(const char*& at) {
   return {at - size, at};
 }
 
+// Of dates, times, timestamps and durations; null for any other format.
+const DType* DTypeOfTimes(std::string_view format) {
+  if (format.size() < 3 || format[0] != 't' || format[1] == 'i') return nullptr;
+  return &DTypeOf(HasWord("tdD tts ttm", format) ? "int32" : "int64");
+}
+
 ArrowNode::Kind KindOfFormat(std::string_view format) {
   using Kind = ArrowNode::Kind;
-  if (DTypeOfArrowFormat(format)) return Kind::kNumber;
+  if (DTypeOfArrowFormat(format) || DTypeOfTimes(format)) return Kind::kNumber;
   if (Lower(format) == "z" || Lower(format) == "u") return Kind::kString;
   if (format == "vz" || format == "vu") return Kind::kStringView;
   if (format.starts_with("w:")) return Kind::kFixedString;
-  if (format == "+l" || format == "+L") return Kind::kList;
+  if (format == "+l" || format == "+L" || format == "+m") return Kind::kList;
   if (format.starts_with("+w:")) return Kind::kFixedList;
   if (format == "+s") return Kind::kStruct;
   return format == "n" ? Kind::kNull : Kind::kUnknown;
@@ -43,7 +49,8 @@ ArrowNode::ArrowNode(const ArrowSchema& schema, int depth)
   is_large = format == "Z" || format == "U" || format == "+L";
   fixed_size = ParseInt(format.substr(format.find(':') + 1)).value_or(0);
   if (kind == Kind::kNumber) {
-    dtype = DTypeOfArrowFormat(format);
+    is_time = DTypeOfTimes(format) != nullptr;
+    dtype = is_time ? DTypeOfTimes(format) : DTypeOfArrowFormat(format);
   } else if (kind != Kind::kUnknown && kind < Kind::kDictionary) {
     dtype = &DTypeOf("string");
   }

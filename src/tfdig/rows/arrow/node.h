@@ -52,6 +52,7 @@ struct ArrowNode {
   std::map<std::string, std::string, std::less<>> metadata;
   const DType* dtype = nullptr;        // of its values, if it has any
   const DType* index_dtype = nullptr;  // of a dictionary
+  bool is_time = false;                // its integers count days or parts of a second
   bool is_large = false;               // has 64-bit offsets
   int64_t fixed_size = 0;
   std::vector<ArrowNode> children;

@@ -121,17 +121,25 @@ std::vector<std::string> FeatureSummary::KindNames() const {
   return names;
 }
 
+const RecordDataset* StoredRecords(const RowSource& dataset) {
+  return dynamic_cast<const RecordDataset*>(&dataset.underlying());
+}
+
 const RecordDataset* AsRecords(const RowSource& dataset) {
-  return dynamic_cast<const RecordDataset*>(&dataset);
+  const RecordDataset* records = StoredRecords(dataset);
+  return records != nullptr && records->spec() == nullptr ? records : nullptr;
 }
 
 std::string_view RecordData(const Row& row) {
   std::string_view bytes = row.bytes;
-  return TakeRecord(bytes);
+  return row.origin->is_bare ? bytes : TakeRecord(bytes);
 }
 
-RecordDataset::RecordDataset(std::string path, FileSet set, RowOptions options)
-    : FileDataset(std::move(path), std::move(set), "record"), options_(std::move(options)) {}
+RecordDataset::RecordDataset(std::string path, FileSet set, RowOptions options,
+                             std::optional<FeatureSpec> spec)
+    : FileDataset(std::move(path), std::move(set), "record"),
+      options_(std::move(options)),
+      spec_(std::move(spec)) {}
 
 RecordType RecordDataset::record_type() const {
   std::call_once(judged_, [this] {
@@ -151,6 +159,7 @@ void RecordDataset::Parse(const Row& row, ExampleParser& parser) const {
 }
 
 std::unique_ptr<Decoder> RecordDataset::NewDecoder() const {
+  if (spec_) return NewSpecDecoder(*this, *spec_);
   if (has_examples()) return std::make_unique<ExampleDecoder>(*this);
   return std::make_unique<OpaqueDecoder>();
 }
@@ -215,6 +224,7 @@ FeatureSurvey RecordDataset::SurveyFeatures(const OnDamage& on_damage) const {
 }
 
 Schema RecordDataset::FindSchema() const {
+  if (spec_) return spec_->ToSchema();
   if (!has_examples()) return {{{std::string(kRecordColumn), &DTypeOf("string"), Shape()}}};
   uint64_t records = 0;
   std::map<ExampleKey, FeatureSummary> total;
@@ -261,6 +271,7 @@ size_t FeatureColumns::Find(const ExampleEntry& entry) {
 }
 
 Schema RecordDataset::SchemaOf(const FileSplit& split) const {
+  if (spec_) return schema();
   return RecordDataset(path(), SetOf(split), {.record_type = record_type()}).schema();
 }
 

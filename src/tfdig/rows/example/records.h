@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tfdig/rows/example/example.h"
+#include "tfdig/rows/example/feature_spec.h"
 #include "tfdig/rows/files/file_dataset.h"
 #include "tfdig/rows/source.h"
 
@@ -37,10 +38,14 @@ struct FeatureSurvey {
   std::vector<FeatureSummary> features;  // by name, feature lists last
 };
 
-// Its columns are the features, or else the one column kRecordColumn.
+// Its columns are those of its spec, or the features as stored, or the one column kRecordColumn.
 class RecordDataset : public FileDataset {
  public:
-  RecordDataset(std::string path, FileSet set, RowOptions options);
+  RecordDataset(std::string path, FileSet set, RowOptions options,
+                std::optional<FeatureSpec> spec = {});
+
+  // Null if the features are read as they are stored.
+  const FeatureSpec* spec() const { return spec_ ? &*spec_ : nullptr; }
 
   RecordType record_type() const;
   bool has_examples() const { return record_type() <= RecordType::kSequenceExample; }
@@ -55,6 +60,7 @@ class RecordDataset : public FileDataset {
   std::unique_ptr<Decoder> NewDecoder() const override;
   // A record may hold anything, so its content is checked only against a type that was given.
   std::function<void(const Row&)> NewChecker() const override {
+    if (spec_) return RowSource::NewChecker();
     return NewCheckerOf(options_.record_type.value_or(RecordType::kBytes));
   }
   std::function<void(const Row&)> NewCheckerOf(RecordType type) const;
@@ -64,13 +70,16 @@ class RecordDataset : public FileDataset {
   ChunkTask FeatureCounter(uint64_t& records, std::map<ExampleKey, FeatureSummary>& total) const;
 
   RowOptions options_;
+  std::optional<FeatureSpec> spec_;
   mutable std::once_flag keyed_;
   mutable std::map<ExampleKey, size_t> columns_by_key_;
   mutable std::once_flag judged_;
   mutable RecordType record_type_ = RecordType::kBytes;
 };
 
-// Null if it is of another class.
+// The records that a dataset or a view has as its rows. Null if they are no records.
+const RecordDataset* StoredRecords(const RowSource& dataset);
+// The same, but null too if a spec makes other elements of them than they store.
 const RecordDataset* AsRecords(const RowSource& dataset);
 // Checks a row of a RecordDataset, and returns its data.
 std::string_view RecordData(const Row& row);

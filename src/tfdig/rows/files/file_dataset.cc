@@ -5,6 +5,9 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/io/foreign.h"
 #include "tfdig/io/record.h"
+#include "tfdig/rows/files/file_index.h"
+#include "tfdig/rows/riegeli/file_rows.h"
+#include "tfdig/rows/riegeli/footer.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -139,6 +142,62 @@ class MemberReader final : public RowReader {
   bool ended_ = false;
 };
 
+// The rows [first, end) of a file. If it reads to the end, and `counts`, it holds the file to its
+// recorded count.
+class ClippedReader final : public RowReader {
+ public:
+  ClippedReader(std::function<RowReaderPtr()> open, const DataFile& file, uint64_t first,
+                uint64_t end, bool counts)
+      : open_(std::move(open)),
+        file_(file),
+        first_(first),
+        end_(end == file.count ? UINT64_MAX : end),
+        counts_(counts),
+        ended_(first >= end) {}
+
+  bool Next(Chunk& chunk) override {
+    const auto tell = [&](const Problem& problem) { chunk.AddDamage(problem); };
+    if (!ended_ && !rows_) ended_ = !Intact([&] { rows_ = open_(); }, tell);
+    while (!ended_ && chunk.rows.empty()) {
+      chunk = {};
+      rows_->Next(chunk) ? Clip(chunk) : End(chunk);
+    }
+    return !chunk.rows.empty();
+  }
+
+ private:
+  void Clip(Chunk& chunk) {
+    std::erase_if(chunk.rows, [&](const Row& row) {
+      if (row.damage) {
+        counts_ = false;
+        return ended_;
+      }
+      seen_ = row.index + 1;
+      ended_ = seen_ >= end_;
+      const bool is_outside = row.index < first_ || row.index >= end_;
+      if (is_outside) chunk.bytes -= row.bytes.size();
+      return is_outside;
+    });
+  }
+
+  void End(Chunk& chunk) {
+    ended_ = true;
+    if (!counts_ || !file_.count || seen_ == *file_.count) return;
+    chunk.AddDamage(
+        {file_.path, "",
+         fmt::format("it has {}, but {} were written", Counted(seen_, "record"), *file_.count)});
+  }
+
+  std::function<RowReaderPtr()> open_;
+  RowReaderPtr rows_;
+  const DataFile& file_;
+  uint64_t first_;
+  uint64_t end_;
+  uint64_t seen_ = 0;
+  bool counts_;
+  bool ended_;
+};
+
 // Whether records follow one another from the start of `bytes` to its end. A TFRecord that is
 // merely the content of a record fails this where it ends.
 bool StartsChain(std::string_view bytes) {
@@ -181,13 +240,37 @@ Bytes ReadHead(const FileSystem& files, const DataFile& file) {
   return files.IsFile(file.path) ? files.Open(file.path)->Read(0, kHeadBytes) : Bytes();
 }
 
+SourcePtr FileSet::Open(const DataFile& file) const {
+  if (file.content) return file.content;
+  if (!files->IsFile(file.path)) throw Damaged({file.path, "", "this shard is missing"});
+  return files->Open(file.path);
+}
+
 FileDataset::FileDataset(std::string path, FileSet set, std::string_view noun)
-    : RowSource(std::move(path)), set_(std::move(set)) {
+    : RowSource(std::move(path)),
+      set_(std::move(set)),
+      is_split_by_rows_(set_.container != Container::kStream) {
+  const bool is_bare = set_.container != Container::kStream;
+  const bool has_offsets = set_.container != Container::kForeign;
   for (const Shard& shard : set_.shards) {
     for (const DataFile& file : shard) {
-      members_.push_back({&file, {file.path, noun}, {file.path, noun, true, false}});
+      members_.push_back(
+          {&file, {file.path, noun, has_offsets, true, is_bare}, {file.path, noun, true, false}});
+      is_split_by_rows_ |= file.is_sliced();
     }
   }
+}
+
+std::unique_ptr<RowIndex> FileDataset::NewIndex() const {
+  return IsReadInPlace(*this) ? NewFileIndex(*this) : RowSource::NewIndex();
+}
+
+uint64_t FileDataset::Count() const {
+  if (!set_.problems.empty()) ThrowDamage(set_.problems.front());
+  if (set_.count) return *set_.count;
+  if (const std::optional<uint64_t> recorded = RecordedCount(*this)) return *recorded;
+  // Whoever counts rows is likely to ask for them by number next, and one reading serves both.
+  return IsReadInPlace(*this) ? index().size() : RowSource::Count();
 }
 
 Compression FileDataset::FileCompression() const {
@@ -215,8 +298,29 @@ RowReaderPtr FileDataset::ReadMember(const Member& member, size_t readers,
                                      std::shared_ptr<Progress> progress,
                                      std::atomic<uint64_t>* count, uint64_t begin,
                                      uint64_t end) const {
-  return std::make_unique<MemberReader>(
-      MemberReader::Plan{set_, member, readers, std::move(progress), count, begin, end});
+  if (!is_split_by_rows_) {
+    return std::make_unique<MemberReader>(
+        MemberReader::Plan{set_, member, readers, std::move(progress), count, begin, end});
+  }
+  const DataFile& file = *member.file;
+  const bool is_whole = begin == 0 && end == UINT64_MAX;
+  const uint64_t first = is_whole ? file.first : begin;
+  const auto open = [this, &member, readers, progress, count, first]() -> RowReaderPtr {
+    if (set_.container == Container::kStream) {
+      return std::make_unique<MemberReader>(
+          MemberReader::Plan{set_, member, readers, progress, count, 0, UINT64_MAX});
+    }
+    const SourcePtr source = set_.Open(*member.file);
+    if (!set_.is_riegeli()) return set_.read_foreign(source, member.origin);
+    return riegeli::ReadRows(
+        source, member.origin,
+        {.needs_index = set_.container == Container::kArrayRecord,
+         .first = first,
+         .read_size = std::clamp(kReadBudget / readers, kSmallestPiece, kChunkSize),
+         .progress = progress});
+  };
+  return std::make_unique<ClippedReader>(open, file, first, is_whole ? file.end : end,
+                                         set_.container != Container::kStream);
 }
 
 RowReaderPtr FileDataset::Rows() const { return Interleave(*this, set_.cycle_length); }
@@ -231,12 +335,34 @@ std::vector<Problem> FileDataset::Conclude(uint64_t count) const {
   return problems;
 }
 
+void FileDataset::SplitByRows(const DataFile& file, uint64_t bytes,
+                              std::vector<FileSplit>& splits) const {
+  const uint64_t size = SizeOf(file);
+  // Only an index leads to a row without reading those before it.
+  std::optional<riegeli::Footer> footer;
+  if (set_.is_riegeli() && size > bytes)
+    footer = At(file.path, "", [&] { return riegeli::ReadFooter(set_.Open(file)); });
+  const uint64_t end =
+      std::min(file.end, footer ? footer->records : file.count.value_or(UINT64_MAX));
+  splits.push_back({file.path, file.first, end});
+  if (!footer) return;
+  const uint64_t rows = footer->records / (size / std::max<uint64_t>(bytes, 1) + 1) + 1;
+  for (uint64_t row = file.first + rows; row < end; row += rows) {
+    splits.back().end = row;
+    splits.push_back({file.path, row, end});
+  }
+}
+
 std::vector<FileSplit> FileDataset::Splits(uint64_t bytes) const {
   if (!set_.problems.empty()) ThrowDamage(set_.problems.front());
   const bool is_record_a_row = set_.format.framing == Framing::kRecords && set_.format.parts == 1;
   std::vector<FileSplit> splits;
   for (const Member& member : members_) {
     const DataFile& file = *member.file;
+    if (is_split_by_rows_) {
+      SplitByRows(file, bytes, splits);
+      continue;
+    }
     splits.push_back({file.path});
     if (!is_record_a_row || SizeOf(file) <= bytes) continue;
     const SourcePtr source = set_.files->Open(file.path);
@@ -312,6 +438,13 @@ Chunk FileDataset::FirstRows(size_t count) const {
 }
 
 FileSet FileDataset::SetOf(const FileSplit& split) const {
+  if (is_split_by_rows_) {
+    return {.files = set_.files,
+            .shards = {{{.path = split.file, .first = split.begin, .end = split.end}}},
+            .format = set_.format,
+            .container = set_.container,
+            .read_foreign = set_.read_foreign};
+  }
   const auto open = [files = set_.files, split] {
     return StreamOf(files->Open(split.file), split.begin, split.end - split.begin);
   };

@@ -53,9 +53,10 @@ class PipeStream final : public Stream {
 DataFile DataFileOf(Input& input, bool reads_once) {
   if (input.type() != PathType::kPipe) return {input.path()};
   if (!reads_once) {
-    return {input.name(), {}, [source = input.source()] {
-              return StreamOf(source, 0, UINT64_MAX, kChunkBytes);
-            }};
+    const SourcePtr source = input.source();
+    return {.path = input.name(),
+            .open_pipe = [source] { return StreamOf(source, 0, UINT64_MAX, kChunkBytes); },
+            .content = source};
   }
   auto pipe = std::make_shared<RewindablePipe>(input.OpenStream(), input.name());
   return {input.name(), {}, [pipe] { return std::make_unique<PipeStream>(pipe); }};

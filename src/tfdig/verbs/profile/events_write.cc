@@ -131,7 +131,7 @@ Findings ScalarsToParquet(Sources sources, const std::string& destination, Conte
   const dataset::RowSourcePtr rows[] = {ScalarRows(events.log(), events.selection())};
   Output output(destination, context.output_options());
   const uint64_t count = dataset::WriteParquet(
-      rows, output, {}, context.options[dataset::kPageCompressionFlag].value_or("none"));
+      rows, output, {}, context.options[dataset::kPageCompressionFlag].value_or("zstd"));
   output.Commit();
   Findings findings{Value::Object({{"rows", count}})};
   return findings.Say(fmt::format("Wrote {} to {}.", Counted(count, "scalar"), destination));

@@ -4,16 +4,43 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/io/shard_name.h"
-#include "tfdig/rows/files/file_dataset.h"
+#include "tfdig/rows/example/records.h"
 #include "tfdig/rows/print.h"
 #include "tfdig/rows/source.h"
+#include "tfdig/rows/views.h"
 #include "tfdig/verbs/rows/flags.h"
 
 namespace tfdig::dataset {
 
+namespace {
+
+std::string TimeMeaning(std::string_view format) {
+  const size_t unit = std::string_view("Dsmun").find(format[2]);
+  constexpr std::array<std::string_view, 5> kUnits = {"days", "seconds", "milliseconds",
+                                                      "microseconds", "nanoseconds"};
+  const std::string_view since = format[1] == 'D'   ? ""
+                                 : format[1] == 't' ? " since midnight"
+                                                    : " since 1970";
+  return fmt::format("{}{}", unit < kUnits.size() ? kUnits[unit] : "units", since);
+}
+
+// What the values stand for, where the dtype does not say.
+Value MeaningOf(const Field& field) {
+  if (field.image) return "image";
+  if (!field.time_format.empty()) return TimeMeaning(field.time_format);
+  return field.class_names.empty() ? Value() : Value("class: " + JoinSome(field.class_names, 3));
+}
+
+}  // namespace
+
 DatasetArtifact::DatasetArtifact(std::string_view kind, RowSourcePtr dataset, Context& context)
     : Artifact(kind, dataset->path(), context), dataset_(std::move(dataset)) {
   context.Protect(dataset_->Files());
+}
+
+RowSourcePtr DatasetArtifact::Rows() const {
+  const std::optional<std::string> name = context().options[kExplodeFlag];
+  return name ? Explode(dataset_, *name) : dataset_;
 }
 
 Table DatasetArtifact::ComponentTable(const Schema& schema,
@@ -26,6 +53,9 @@ Table DatasetArtifact::ComponentTable(const Schema& schema,
                {"seen_shape", Unit::kPlain, "seen"},
                {"elements", Unit::kCount},
                {"size_bytes", Unit::kBytes, "size"}}};
+  if (std::ranges::any_of(schema.fields,
+                          [](const Field& field) { return !MeaningOf(field).is_null(); }))
+    table.columns.push_back({"meaning"});
   const Selection selection = context().selection();
   SelectFields(schema, selection, path());
   for (size_t i = 0; i < schema.fields.size(); ++i) {
@@ -41,6 +71,9 @@ Table DatasetArtifact::ComponentTable(const Schema& schema,
       row.Set("seen_shape", seen == field.shape ? Value() : Value(seen));
       row.Set("elements", observed[i].count).Set("size_bytes", observed[i].bytes);
     }
+    if (Value meaning = MeaningOf(field); !meaning.is_null())
+      row.Set("meaning", std::move(meaning));
+    if (!field.class_names.empty()) row.Set("class_names", field.class_names);
     table.rows.push_back(std::move(row));
   }
   return table;
@@ -51,7 +84,9 @@ Findings DatasetArtifact::Show() {
   const uint64_t count = CountIntact(*dataset_, log.Collector());
   const size_t columns = dataset_->schema().fields.size();
   Findings findings{Value::Object({{"elements", count}, {"columns", columns}})};
-  findings.Add(Facts{path(), {{"kind", "JSON Lines"}, {"elements", count, Unit::kCount}}});
+  findings.Add(Facts{path(),
+                     {{"kind", kind() == "cache" ? "Dataset.cache" : "JSON Lines"},
+                      {"elements", count, Unit::kCount}}});
   findings.Add(ComponentTable(dataset_->schema(), {}));
   log.AddTo(findings, "problems");
   findings.exit_status = log.count() > 0 ? 1 : 0;
@@ -70,13 +105,14 @@ void DatasetArtifact::Cat(const std::optional<std::string>& name, Sink& out) {
                     : context().json()          ? Form::kJson
                                                 : Form::kPeople;
   RowRange range = options.range;
-  RowReaderPtr rows = Regroup(dataset_->Rows(), range);
+  const RowSourcePtr source = Rows();
+  RowReaderPtr rows = Regroup(source->Rows(), range);
   const auto print = [&out](const Items& items) {
     out.Write(items.Whole());
     out.Flush();
   };
   EncoderFactory printer =
-      NewPrinter(*dataset_, {form, name, options.columns, options.record_schema});
+      NewPrinter(*source, {form, name, options.columns, options.record_schema});
   Pass(std::move(rows), EncodeRows(std::move(printer), print), nullptr).RunToEnd();
 }
 
@@ -88,7 +124,7 @@ Findings DatasetArtifact::Verify(const OnDamage& on_damage) {
   return findings;
 }
 
-Findings DatasetArtifact::Stats() { return ColumnStats(*dataset_, context()); }
+Findings DatasetArtifact::Stats() { return ColumnStats(*Rows(), context()); }
 
 uint64_t DatasetArtifact::WriteLikeSource(Output& output, WritePlan& options,
                                           Findings& /*findings*/) {
@@ -124,7 +160,8 @@ Findings DatasetArtifact::Repair(const std::string& destination) {
     if (log.count() > 0) context().note(Counted(log.count(), "damaged part") + " left out");
     return {};
   }
-  const std::string rows = Counted(kept, kind() == "tfrecord" ? "record" : "element");
+  const std::string rows =
+      Counted(kept, StoredRecords(*dataset_) != nullptr ? "record" : "element");
   findings.Say(fmt::format("Kept {} in {}.{}", rows, destination,
                            log.count() == 0 ? " No damage was found." : ""),
                Tone::kGood);
@@ -142,7 +179,8 @@ RowOptions RowOptionsOf(const Context& context) {
   const Options& flags = context.options;
   RowOptions options{.split = flags[kSplitFlag].value_or(""),
                      .cycle_length = flags[kCycleLengthFlag],
-                     .run = flags[kRunFlag].value_or("")};
+                     .run = flags[kRunFlag].value_or(""),
+                     .features = flags[kFeaturesFlag]};
   const std::vector<std::string> types = {"example", "sequence_example", "tensor", "bytes"};
   if (const auto type = flags[kRecordTypeFlag]) {
     options.record_type = RecordType(std::ranges::find(types, *type) - types.begin());
@@ -156,16 +194,28 @@ RowOptions RowOptionsOf(const Context& context) {
                   "list them as in float32,int64,string; a sparse or ragged one is variant");
     }
   }
-  const bool selects = flags.Has(kSelectFlag) || flags.Has(kExcludeFlag);
+  const bool selects = flags.Has(kSelectFlag) || flags.Has(kExcludeFlag) || flags.Has(kExplodeFlag);
   options.reads_once =
       !selects && (context.verb == "cat" || context.verb == "verify" || context.verb == "index");
   return options;
 }
 
+std::optional<ChunkCodec> ChunkCodecOf(const Options& options) {
+  const std::optional<std::string> name = options[kChunkCodecFlag];
+  if (!name) return std::nullopt;
+  return name == "none"   ? ChunkCodec::kNone
+         : name == "zstd" ? ChunkCodec::kZstd
+                          : ChunkCodec::kSnappy;
+}
+
+std::optional<Compression> CompressionOf(const Options& options) {
+  const std::optional<std::string> name = options[kCompressionFlag];
+  return name ? std::optional(ParseCompression(*name)) : std::nullopt;
+}
+
 WritePlan WritePlanOf(const Context& context) {
   const Options& flags = context.options;
-  WritePlan options{.compression = ParseCompression(flags[kCompressionFlag].value_or("none")),
-                    .shards = flags[kShardsFlag],
+  WritePlan options{.shards = flags[kShardsFlag],
                     .shuffle_seed = flags[kShuffleFlag],
                     .range = RangeOf(flags),
                     .columns = context.selection(),
@@ -190,7 +240,7 @@ bool HoldsDataset(Artifact& artifact) {
 }
 
 RowSourcePtr DatasetOf(Artifact& artifact) {
-  if (const auto* ours = dynamic_cast<DatasetArtifact*>(&artifact)) return ours->dataset();
+  if (const auto* ours = dynamic_cast<DatasetArtifact*>(&artifact)) return ours->Rows();
   if (!HoldsDataset(artifact)) return nullptr;
   return UnstackColumns({TensorsPtr(), artifact.tensors()}, artifact.context().selection());
 }

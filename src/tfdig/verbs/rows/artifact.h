@@ -18,6 +18,9 @@ class DatasetArtifact : public Artifact {
 
   const RowSourcePtr& dataset() const { return dataset_; }
 
+  // Those as --explode makes them.
+  RowSourcePtr Rows() const;
+
   Findings Show() override;
   Table List() override;
   void Cat(const std::optional<std::string>& name, Sink& out) override;
@@ -35,13 +38,19 @@ class DatasetArtifact : public Artifact {
   RowSourcePtr dataset_;
 };
 
-ArtifactPtr OpenRecordArtifact(Input& input, Context& context);
+// `records` is a RecordSet.
+ArtifactPtr NewRecordArtifact(const RowSourcePtr& records, Context& context);
+ArtifactPtr OpenCacheArtifact(Input& input, Context& context);
 ArtifactPtr OpenParquetArtifact(Input& input, Context& context);
 ArtifactPtr OpenSnapshotArtifact(Input& input, Context& context);
 
 // These read the flags of the same names.
 RowOptions RowOptionsOf(const Context& context);
 WritePlan WritePlanOf(const Context& context);
+// WritePlanOf leaves --compression to these, since formats differ in what it may say.
+std::optional<Compression> CompressionOf(const Options& options);
+std::optional<ChunkCodec> ChunkCodecOf(const Options& options);
+
 // --select, --exclude, --skip, --limit and --shuffle.
 std::vector<Flag> RowFlags();
 
@@ -57,6 +66,9 @@ RowRange RangeOf(const Options& options);
 
 Findings ColumnStats(const RowSource& dataset, const Context& context);
 Findings CompareDatasets(Artifact& a, Artifact& b, Context& context);
+// The targets of datasets.
+std::vector<Target> DatasetTargets();
+
 Findings RunIndex(Call& call);
 Findings RunExtract(Call& call);
 

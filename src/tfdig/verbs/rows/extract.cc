@@ -72,13 +72,45 @@ uint64_t WriteIndex(const RecordDataset& dataset, const DataFile& file, Sink& ou
   return count;
 }
 
+// Writes NAME.idx beside each file, and returns how many records they have.
+uint64_t IndexInPlace(const RecordDataset& records, const Context& context) {
+  std::map<std::string, Output> outputs;  // by folder
+  std::vector<FileSink*> sinks;
+  for (const FileDataset::Member& member : records.members()) {
+    const std::string& path = member.file->path;
+    if (member.file->open_pipe || !LocalFileSystem()->IsFolder(ParentPath(path)))
+      throw Usage("no index can be written beside " + path,
+                  "name a local place for it, and copy it there");
+    const auto [place, is_new] =
+        outputs.try_emplace(ParentPath(path), path + ".idx", context.output_options());
+    sinks.push_back(&place->second.Sibling(BaseName(path) + ".idx"));
+  }
+  uint64_t count = 0;
+  for (size_t i = 0; i < sinks.size(); ++i) {
+    count += WriteIndex(records, *records.members()[i].file, *sinks[i]);
+    sinks[i]->Close();
+  }
+  for (auto& [folder, output] : outputs) output.Commit();
+  return count;
+}
+
+Findings IndexFindings(uint64_t count, size_t files, const std::string& where) {
+  Findings findings{Value::Object({{"records", count}, {"files", files}})};
+  return findings.Say(fmt::format("Indexed {} {}.", Counted(count, "record"), where));
+}
+
 }  // namespace
 
 Findings RunIndex(Call& call) {
   const ArtifactPtr artifact = call.OpenFirst();
   const RowSourcePtr dataset = RequireDataset(*artifact);
-  const RecordDataset* records = AsRecords(*dataset);
-  if (!records) throw artifact->Lacks("index");
+  const RecordDataset* records = StoredRecords(*dataset);
+  if (!records || records->set().container != Container::kStream) throw artifact->Lacks("index");
+  if (records->is_split_by_rows())
+    throw Usage("an index is of whole files", "name the split without a slice");
+  if (call.arguments().size() == 1)
+    return IndexFindings(IndexInPlace(*records, call.context()), records->members().size(),
+                         "beside their files");
   const std::string& destination = call.arguments()[1];
   Output output(destination, call.context().output_options());
   const auto& members = records->members();
@@ -95,9 +127,7 @@ Findings RunIndex(Call& call) {
     out.Close();
   }
   output.Commit();
-  Findings findings{Value::Object({{"records", count}, {"files", members.size()}})};
-  findings.Say(fmt::format("Indexed {} in {}.", Counted(count, "record"), destination));
-  return findings;
+  return IndexFindings(count, members.size(), "in " + destination);
 }
 
 Findings RunExtract(Call& call) {

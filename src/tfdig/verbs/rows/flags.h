@@ -25,7 +25,20 @@ constexpr TextFlag kRunFlag{
 constexpr ChoiceFlag kRecordTypeFlag{{"record-type", "example|sequence_example|tensor|bytes", "",
                                       "what the records are (default: judged on the first 100)"}};
 constexpr TextFlag kSplitFlag{
-    {"split", "NAME", "", "only this split of a TensorFlow Datasets folder"}};
+    {"split", "NAME", "", "a split of a TensorFlow Datasets folder, as train or train[:90%]"}};
+constexpr ListFlag kFeaturesFlag{
+    {"features", "LIST", "", "the columns of Examples, as label=int64[],tokens=int64[?]", true}};
+constexpr TextFlag kExplodeFlag{{"explode", "NAME", "cat stats diff extract convert",
+                                 "give a row for each item of this sequence"}};
+constexpr TextFlag kSplitIntoFlag{
+    {"split-into", "LIST", "convert",
+     "write parts, as train=0.9,test=0.1; with --shuffle, at random"}};
+constexpr ChoiceFlag kChunkCodecFlag{
+    {"compression", "none|snappy|zstd", "convert", "how to compress chunks (default: zstd)"}};
+constexpr IntegerFlag kGroupSizeFlag{
+    {"group-size", "N", "convert", "the records in each chunk (default: 1, as Grain wants)"},
+    1,
+    INT32_MAX};
 constexpr TextFlag kDescriptorsFlag{{"descriptors", "FILE", "cat convert",
                                      "a FileDescriptorSet that defines the records' --type", false,
                                      true}};
@@ -42,7 +55,7 @@ constexpr IntegerFlag kShuffleFlag{
 constexpr Switch kValuesFlag{
     {"values", "", "diff", "compare Examples by their values, not their bytes"}};
 constexpr ChoiceFlag kPageCompressionFlag{
-    {"compression", "none|snappy|gzip|zstd", "convert", "how to compress pages (default: none)"}};
+    {"compression", "none|snappy|gzip|zstd", "convert", "how to compress pages (default: zstd)"}};
 constexpr ChoiceFlag kFloat32Flag{
     {"cast", "float32", "convert",
      "round to an Example's float32 even where a whole number changes"}};

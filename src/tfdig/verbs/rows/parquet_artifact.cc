@@ -1,7 +1,9 @@
 // The kind `parquet`.
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/parquet/parquet.h"
+#include "tfdig/rows/example/records.h"
 #include "tfdig/verbs/rows/artifact.h"
+#include "tfdig/verbs/rows/flags.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -14,8 +16,13 @@ class ParquetArtifact final : public DatasetArtifact {
   Findings Show() override {
     const uint64_t count = CountIntact(*dataset(), nullptr);
     const Schema& schema = dataset()->schema();
-    Findings findings{Value::Object({{"elements", count}, {"columns", schema.fields.size()}})};
-    findings.Add(Facts{path(), {{"kind", "Parquet"}, {"elements", count, Unit::kCount}}});
+    const size_t shards = dataset()->Files().size();
+    Findings findings{Value::Object(
+        {{"elements", count}, {"columns", schema.fields.size()}, {"shards", shards}})};
+    findings.Add(Facts{path(),
+                       {{"kind", "Parquet"},
+                        {"elements", count, Unit::kCount},
+                        {"shards", shards, Unit::kCount}}});
     findings.Add(ComponentTable(schema, {}));
     return findings;
   }
@@ -33,7 +40,11 @@ class ParquetArtifact final : public DatasetArtifact {
 }  // namespace
 
 ArtifactPtr OpenParquetArtifact(Input& input, Context& context) {
-  return std::make_unique<ParquetArtifact>(OpenParquet(input, context.selection()), context);
+  // What --explode names must be read even if it is not shown.
+  const Selection columns = context.options.Has(kExplodeFlag) ? Selection() : context.selection();
+  RowSourcePtr rows = OpenParquet(input, columns, RowOptionsOf(context), context.note);
+  if (StoredRecords(*rows) != nullptr) return NewRecordArtifact(rows, context);
+  return std::make_unique<ParquetArtifact>(std::move(rows), context);
 }
 
 }  // namespace tfdig::dataset

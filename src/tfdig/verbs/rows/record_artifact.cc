@@ -1,6 +1,8 @@
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/tfrecord/tfrecord.h"
 #include "tfdig/rows/example/records.h"
+#include "tfdig/rows/riegeli/codec.h"
+#include "tfdig/rows/riegeli/reader.h"
 #include "tfdig/verbs/rows/artifact.h"
 #include "tfdig/verbs/rows/flags.h"
 
@@ -40,14 +42,15 @@ Table FeatureTable(const FeatureSurvey& survey, const Selection& selection) {
 
 class RecordArtifact final : public DatasetArtifact {
  public:
-  RecordArtifact(RowSourcePtr dataset, Context& context)
-      : DatasetArtifact("tfrecord", std::move(dataset), context),
-        records_(static_cast<const RecordSet&>(*this->dataset())) {}
+  RecordArtifact(const RowSourcePtr& dataset, const RecordSet& records, Context& context)
+      : DatasetArtifact(records.type().kind, dataset, context), records_(records) {}
 
   Findings Show() override {
     ProblemLog log;
     const uint64_t count = CountIntact(records_, log.Collector());
-    const std::string_view compression = CompressionName(records_.FileCompression());
+    const std::optional<riegeli::StoredChunk> chunk = FirstChunk();
+    const std::string_view compression = chunk ? riegeli::CodecName(chunk->data.view[0])
+                                               : CompressionName(records_.FileCompression());
     const std::string_view type = RecordTypeName(records_.record_type());
     const size_t shards = records_.members().size();
     const uint64_t size = records_.StoredBytes();
@@ -58,12 +61,17 @@ class RecordArtifact final : public DatasetArtifact {
                                      {"record_type", type},
                                      {"size_bytes", bytes}})};
     findings.Add(Facts{path(),
-                       {{"kind", "TFRecord"},
+                       {{"kind", records_.type().title},
                         {"records", count, Unit::kCount},
                         {"record type", type},
                         {"compression", compression},
                         {"shards", shards, Unit::kCount},
                         {"size", bytes, Unit::kBytes}}});
+    if (chunk && kind() == "array_record") {
+      findings.data.Set("group_size", chunk->count);
+      findings.Say(fmt::format("The first chunk has {}.", Counted(chunk->count, "record")));
+    }
+    findings.data.Set("decoded", records_.spec() != nullptr);
     AddSplits(findings);
     AddLeftOut(findings);
     log.AddTo(findings, "problems");
@@ -71,7 +79,13 @@ class RecordArtifact final : public DatasetArtifact {
     return findings;
   }
 
+  Findings Repair(const std::string& destination) override {
+    if (records_.set().container == Container::kForeign) throw Lacks("repair");
+    return DatasetArtifact::Repair(destination);
+  }
+
   Table List() override {
+    if (records_.spec() != nullptr) return DatasetArtifact::List();
     if (!records_.has_examples()) {
       CountIntact(records_, nullptr);
       context().note("the records are not Examples, so they have no columns; `cat` shows them");
@@ -86,10 +100,24 @@ class RecordArtifact final : public DatasetArtifact {
   Findings Verify(const OnDamage& on_damage) override {
     const uint64_t count = CountIntact(records_, on_damage);
     const size_t shards = records_.members().size();
-    Findings findings{Value::Object({{"records", count}, {"shards", shards}, {"checksums", true}})};
-    findings.Say(fmt::format("The checksums of {} in {} hold.", Counted(count, "record"),
-                             Counted(shards, "file")));
-    if (!records_.found().splits.empty()) {
+    const bool has_checksums = records_.set().container != Container::kForeign;
+    Findings findings{
+        Value::Object({{"records", count}, {"shards", shards}, {"checksums", has_checksums}})};
+    const std::string what =
+        fmt::format("{} in {}", Counted(count, "record"), Counted(shards, "file"));
+    findings.Say(has_checksums ? "The checksums of " + what + " hold."
+                               : what + " were read, and the checksum of each page that has one.");
+    if (const FeatureSpec* spec = records_.spec())
+      findings.Say(fmt::format("Each record was held to {}.",
+                               spec->is_declared ? "--features" : "features.json"));
+    if (kind() == "riegeli" && records_.found().splits.empty())
+      findings.Say("Riegeli stores no count, so a cut between two chunks would not show.");
+    const auto is_sliced = [](const FileDataset::Member& member) {
+      return member.file->is_sliced();
+    };
+    if (std::ranges::any_of(records_.members(), is_sliced)) {
+      findings.Say("Only that slice of the split was checked.");
+    } else if (!records_.found().splits.empty()) {
       findings.Say("The count of each file was checked against dataset_info.json.");
     } else if (!records_.found().is_counted) {
       findings.Say("The names do not say how many files there are, so a lost one would not show.");
@@ -99,6 +127,17 @@ class RecordArtifact final : public DatasetArtifact {
   }
 
  private:
+  // Of the first Riegeli file that has one that is intact.
+  std::optional<riegeli::StoredChunk> FirstChunk() const {
+    std::optional<riegeli::StoredChunk> chunk;
+    for (const FileDataset::Member& member : records_.members()) {
+      if (chunk || !records_.set().is_riegeli()) break;
+      Intact([&] { chunk = riegeli::FirstChunk(records_.set().Open(*member.file)); },
+             [](const Problem&) {});
+    }
+    return chunk;
+  }
+
   void AddLeftOut(Findings& findings) const {
     constexpr size_t kMostNamed = 20;
     Value::Array rows;
@@ -125,8 +164,19 @@ class RecordArtifact final : public DatasetArtifact {
   }
 
   uint64_t WriteLikeSource(Output& output, WritePlan& options, Findings& /*findings*/) override {
-    if (!context().options.Has(kCompressionFlag)) options.compression = records_.FileCompression();
-    return WriteTfRecord({&dataset(), 1}, output, options);
+    if (!records_.set().is_riegeli()) {
+      options.compression = CompressionOf(context().options).value_or(records_.FileCompression());
+      return WriteTfRecord({&dataset(), 1}, output, options);
+    }
+    if (const std::optional<riegeli::StoredChunk> chunk = FirstChunk()) {
+      options.group_size = chunk->count;
+      for (const ChunkCodec codec : {ChunkCodec::kNone, ChunkCodec::kSnappy}) {
+        if (riegeli::CodecByte(codec) == chunk->data.view[0]) options.codec = codec;
+      }
+    }
+    options.codec = ChunkCodecOf(context().options).value_or(options.codec);
+    return (kind() == "riegeli" ? WriteRiegeli : WriteArrayRecord)({&dataset(), 1}, output,
+                                                                   options);
   }
 
   const RecordSet& records_;
@@ -134,8 +184,8 @@ class RecordArtifact final : public DatasetArtifact {
 
 }  // namespace
 
-ArtifactPtr OpenRecordArtifact(Input& input, Context& context) {
-  return std::make_unique<RecordArtifact>(OpenRecords(input, RowOptionsOf(context), context.note),
+ArtifactPtr NewRecordArtifact(const RowSourcePtr& records, Context& context) {
+  return std::make_unique<RecordArtifact>(records, dynamic_cast<const RecordSet&>(*records),
                                           context);
 }
 

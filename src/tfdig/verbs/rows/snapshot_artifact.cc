@@ -129,7 +129,7 @@ class SnapshotArtifact final : public DatasetArtifact {
   }
 
   uint64_t WriteLikeSource(Output& output, WritePlan& options, Findings& findings) override {
-    if (!context().options.Has(kCompressionFlag)) options.compression = snapshot_.compression();
+    options.compression = CompressionOf(context().options).value_or(snapshot_.compression());
     options.snapshot_version = info_.version == 2 ? 2 : 1;
     if (const std::string name = BaseName(info_.folder); name.starts_with(kNamedSnapshotPrefix)) {
       options.snapshot_name = name.substr(kNamedSnapshotPrefix.size());

@@ -1,4 +1,4 @@
-#include "tfdig/formats/tfrecord/dataset_info.h"
+#include "tfdig/formats/tfds/dataset_info.h"
 
 #include <algorithm>
 
@@ -19,13 +19,14 @@ uint64_t ShardLength(Json value) {
   return length;
 }
 
-std::string FillTemplate(std::string_view pattern, std::string_view dataset, std::string_view split,
-                         size_t index, size_t count) {
+std::string FillTemplate(std::string_view pattern, std::string_view dataset,
+                         std::string_view format, std::string_view split, size_t index,
+                         size_t count) {
   const size_t width = std::max<size_t>(5, std::to_string(count).size());
   const std::pair<std::string_view, std::string> words[] = {
       {"{DATASET}", std::string(dataset)},
       {"{SPLIT}", std::string(split)},
-      {"{FILEFORMAT}", "tfrecord"},
+      {"{FILEFORMAT}", std::string(format)},
       {"{SHARD_INDEX}", fmt::format("{:0{}}", index, width)},
       {"{NUM_SHARDS}", fmt::format("{:0{}}", count, width)},
       {"{SHARD_X_OF_Y}", fmt::format("{0:0{2}}-of-{1:0{2}}", index, count, width)}};
@@ -44,7 +45,8 @@ std::string FillTemplate(std::string_view pattern, std::string_view dataset, std
   return name;
 }
 
-NamedSplit ReadSplit(Json split, std::string_view dataset, const std::string& folder) {
+NamedSplit ReadSplit(Json split, std::string_view dataset, std::string_view format,
+                     const std::string& folder) {
   NamedSplit named{std::string(split["name"].text().value_or(""))};
   std::string_view pattern = split["filepathTemplate"].text().value_or("");
   if (pattern.empty()) pattern = kUsualTemplate;
@@ -52,7 +54,7 @@ NamedSplit ReadSplit(Json split, std::string_view dataset, const std::string& fo
   lengths.ForEachItem([&](Json item) {
     const uint64_t length = ShardLength(item);
     const std::string name =
-        FillTemplate(pattern, dataset, named.name, named.files.size(), lengths.size());
+        FillTemplate(pattern, dataset, format, named.name, named.files.size(), lengths.size());
     named.files.push_back({JoinPath(folder, name), length});
     named.records = CheckedAdd(named.records, length);
   });
@@ -63,7 +65,8 @@ NamedSplit ReadSplit(Json split, std::string_view dataset, const std::string& fo
 
 }  // namespace
 
-std::vector<NamedSplit> ReadNamedSplits(const FileSystem& files, const std::string& folder) {
+DatasetInfo ReadDatasetInfo(const FileSystem& files, const std::string& folder,
+                            std::string_view preferred) {
   const std::string path = JoinPath(folder, "dataset_info.json");
   if (!files.IsFile(path)) return {};
   return At(path, "", [&] {
@@ -72,16 +75,19 @@ std::vector<NamedSplit> ReadNamedSplits(const FileSystem& files, const std::stri
     JsonDocument document;
     const Json info = document.Parse(text.view);
     const std::optional<std::string_view> name = info["name"].text();
-    std::vector<NamedSplit> splits;
-    if (!name || !info["splits"].is_array()) return splits;
-    if (const auto format = info["fileFormat"].text().value_or("tfrecord"); format != "tfrecord") {
-      throw Unsupported({.cause = fmt::format("its files are {}, not TFRecord", format)});
-    }
+    DatasetInfo found{std::string(info["fileFormat"].text().value_or("tfrecord"))};
+    if (!name || !info["splits"].is_array()) return found;
+    info["alternativeFileFormats"].ForEachItem([&](Json other) {
+      if (other.text() == preferred) found.format = preferred;
+    });
+    if (!HasWord("tfrecord array_record riegeli parquet", found.format))
+      throw Unsupported(
+          {.cause = fmt::format("its files are {}, which tfdig does not read", found.format)});
     info["splits"].ForEachItem([&](Json split) {
       if (split["name"].text() && split["shardLengths"].is_array())
-        splits.push_back(ReadSplit(split, *name, folder));
+        found.splits.push_back(ReadSplit(split, *name, found.format, folder));
     });
-    return splits;
+    return found;
   });
 }
 
