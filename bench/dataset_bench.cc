@@ -1,12 +1,14 @@
 // Reads datasets to their end as Arrow streams, from opening them on, as the Python package does.
+// "shuffled" reads ArrayRecord files of tokens and labels as shuffled and padded batches instead.
 //
 //   dataset_bench [--benchmark_filter=...] PATH...
 #include <benchmark/benchmark.h>
 
 #include "tfdig/formats/snapshot/snapshot.h"
 #include "tfdig/formats/tfrecord/tfrecord.h"
+#include "tfdig/loader.h"
 #include "tfdig/rows/arrow/arrow.h"
-#include "tfdig/rows/source.h"
+#include "tfdig/rows/dataset_state.h"
 
 namespace tfdig::dataset {
 namespace {
@@ -32,9 +34,20 @@ int64_t CountArrowRows(const std::string& path, ReadMethod method) {
   return rows;
 }
 
-void Register(const std::string& name, const std::string& path, ReadMethod method) {
+int64_t CountShuffledRows(const std::string& path, ReadMethod method) {
+  Input input(LocalFileSystem(method), path);
+  const RowOptions options{.features = {"tokens=int64[?],label=int64[]"}};
+  Loader loader(DatasetFrom(OpenRecords(input, options, IgnoreNote, kArrayRecordShards)),
+                {.rows = 256, .shuffle_seed = 1, .pad = {{"tokens", int64_t{0}}}});
+  int64_t rows = 0;
+  while (const LoadedBatch* batch = loader.Next()) rows += static_cast<int64_t>(batch->rows);
+  return rows;
+}
+
+void Register(const std::string& name, const std::string& path, ReadMethod method,
+              int64_t (*count)(const std::string&, ReadMethod) = CountArrowRows) {
   const auto run = [=](benchmark::State& state) {
-    for (auto _ : state) state.counters["rows"] = CountArrowRows(path, method);
+    for (auto _ : state) state.counters["rows"] = count(path, method);
   };
   benchmark::RegisterBenchmark((name + "/" + path).c_str(), run)
       ->Iterations(1)
@@ -52,6 +65,8 @@ int main(int argc, char** argv) {
   for (int i = 1; i < argc; ++i) {
     tfdig::dataset::Register("copied", argv[i], ReadMethod::kCopy);
     tfdig::dataset::Register("mapped", argv[i], ReadMethod::kMap);
+    tfdig::dataset::Register("shuffled", argv[i], ReadMethod::kCopy,
+                             tfdig::dataset::CountShuffledRows);
   }
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 }

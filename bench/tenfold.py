@@ -45,6 +45,11 @@ def longer_files(small: Path, large: Path) -> None:
             out.writelines([file.read_bytes()] * TIMES)
 
 
+def longer_array_records(small: Path, large: Path) -> None:
+    call = f"tfdig convert {f'{small} ' * TIMES} {large}/rows.array_record --shards 4"
+    subprocess.run(words_of(call), stdout=subprocess.DEVNULL, check=True)
+
+
 def longer_step(_: Path, large: Path) -> None:
     from jobs.profile import RECORDS, write_step
 
@@ -65,6 +70,7 @@ ENLARGERS: dict[str, Callable[[Path, Path], None]] = {
     "table": longer_table,
     "tokens_v1": longer_snapshot,
     "tokens_v2": longer_snapshot,
+    "sentences": longer_array_records,
     "step": longer_step,
     "resnet50": more_resnets,
 }

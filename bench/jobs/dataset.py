@@ -1,18 +1,20 @@
-"""Snapshots and TFRecord. The Arrow jobs run dataset_bench, of the target `benchmarks`."""
+"""Snapshots, TFRecord and the loader. Some jobs run dataset_bench, of the target `benchmarks`."""
 
 from __future__ import annotations
 
+import functools
+import itertools
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import OUT, Action, Job
+from harness import OUT, Action, Job, built_package
 
 CORES = os.cpu_count()
 BATCH = 4096
-TOKEN_ROWS, CLICK_ROWS = 500_000, 400_000
+TOKEN_ROWS, CLICK_ROWS, SENTENCE_ROWS = 500_000, 400_000, 256_000
 NUMBERS = [f"i{k}" for k in range(13)]
 CATEGORIES = [f"c{k}" for k in range(26)]
 
@@ -126,6 +128,56 @@ def shuffle_clicks() -> None:
     data.experimental.TFRecordWriter(str(OUT / "mixed")).write(records)
 
 
+def make_sentences(folder: Path) -> None:
+    """Four ArrayRecord files of Examples, each with a label and 16 to 255 tokens."""
+    import numpy as np
+
+    random = np.random.default_rng(5)
+    rows = (
+        {"tokens": np.minimum(random.zipf(1.3, 16 + i % 240), 30_000), "label": i % 10}
+        for i in range(SENTENCE_ROWS)
+    )
+    built_package().write_array_record(folder / "sentences.array_record", rows, shards=4)
+
+
+def padded_batch(records: list[bytes]) -> dict[str, Any]:
+    """By protobuf, as Grain's users parse Examples."""
+    import numpy as np
+
+    examples = [tensorflow().train.Example.FromString(r).features.feature for r in records]
+    lists = [example["tokens"].int64_list.value for example in examples]
+    tokens = np.zeros((len(lists), max(map(len, lists))), np.int64)
+    for row, values in zip(tokens, lists, strict=True):
+        row[: len(values)] = values
+    return {"tokens": tokens, "label": np.array([e["label"].int64_list.value[0] for e in examples])}
+
+
+@functools.cache
+def grain_batches() -> Iterator[Any]:
+    """Endless, with a worker on every core, so that starting the workers is not timed."""
+    import grain
+    from absl import flags
+
+    flags.FLAGS.mark_as_parsed()
+    source = grain.sources.ArrayRecordDataSource(sorted(map(str, Path("sentences").iterdir())))
+    batches = grain.MapDataset.source(source).shuffle(1).repeat().batch(256, batch_fn=padded_batch)
+    in_workers = batches.to_iter_dataset(grain.ReadOptions(0, 0)).mp_prefetch(
+        grain.MultiprocessingOptions(CORES)
+    )
+    return iter(in_workers)
+
+
+def grain_epoch() -> None:
+    for _ in itertools.islice(grain_batches(), SENTENCE_ROWS // 256):
+        pass
+
+
+def loader_epoch() -> None:
+    dataset = built_package().open("sentences", features={"tokens": "int64[?]", "label": "int64[]"})
+    for _ in dataset.batches(256, shuffle=1, pad={"tokens": 0}):
+        pass
+
+
 def to_arrow(name: str, make: Callable[[Path], None], peer: Action) -> Job:
     folder = make.__name__.removeprefix("make_")
     return Job(name, make, "tf.data", peer, f"dataset_bench --benchmark_filter=^copied {folder}")
@@ -152,5 +204,13 @@ JOBS = [
         shuffle_clicks,
         "tfdig convert clicks out/mixed.tfrecord --shuffle 1",
         floor="cp",
+    ),
+    Job("shuffled_batches", make_sentences, "Grain", grain_epoch, loader_epoch),
+    Job(
+        "shuffled_batches_cpp",
+        make_sentences,
+        "Grain",
+        grain_epoch,
+        "dataset_bench --benchmark_filter=^shuffled sentences",
     ),
 ]

@@ -111,17 +111,14 @@ def test_the_pieces_are_one_profile(tfdig, pieces, save, tmp_path, codec):
 
 
 def test_damage_and_what_is_not_read(tfdig, pieces, save):
-    content = riegeli(plain_chunk(pieces, "brotli"))
+    content, name = riegeli(plain_chunk(pieces, "brotli")), "host.xplane.riegeli"
     for at in (9, 70, 200, BLOCK + 9):
         flipped = content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]
-        assert "checksum" in tfdig("show", save(flipped), exit=1).err
-        assert "truncated" in tfdig("show", save(content[:at]), exit=1).err
-    for chunk, words in [
-        (plain_chunk(pieces[1:], "zstd"), "zstd"),
-        ((b"t", b"\0", [b"x"]), "transposed"),
-        (plain_chunk([b"text"], None), "no XSpace"),
-    ]:
-        assert words in tfdig("show", save(riegeli(chunk)), exit=2).err
+        assert "checksum" in tfdig("show", save(flipped, name), exit=1).err
+        assert "truncated" in tfdig("show", save(content[:at], name), exit=1).err
+    text = riegeli(plain_chunk([b"text"], None))
+    assert "no XSpace" in tfdig("show", save(text, name), exit=2).err
+    assert tfdig.json("show", save(text))["kind"] == "riegeli"
 
 
 def test_a_profile_without_operations_lists_the_hosts_events(tfdig, build_space, save):

@@ -99,7 +99,8 @@ def numbered(td, tmp_path):
 @pytest.fixture(scope="session")
 def recipes(fixtures):
     """The Python blocks of the manual."""
-    page = (fixtures.parent.parent / "docs/python.md").read_text()
+    docs = fixtures.parent.parent / "docs"
+    page = "".join((docs / f"{name}.md").read_text() for name in ("python", "training", "datasets"))
     return re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
 
 

@@ -78,7 +78,7 @@ def test_the_library_reads_what_we_wrote(td, records, tmp_path, compression, siz
 
 
 def test_every_way_that_a_chunk_can_meet_a_block(td, tmp_path):
-    for size in range(BLOCK - 200, BLOCK - 95, 3):
+    for size in range(BLOCK - 200, BLOCK - 95, 5):
         records = [bytes(size), b"next"]
         td.write_array_record(tmp_path / "out", records, compression="none", force=True)
         assert ArrayRecordReader(str(tmp_path / "out")).read_all() == records

@@ -162,7 +162,8 @@ import json, sys
 import tfdig
 
 def dataset(path, options):
-    return tfdig.open(path, features={"id": "int64[]", "x": "float32[2,3]"}, storage_options=options)
+    features = {"id": "int64[]", "x": "float32[2,3]"}
+    return tfdig.open(path, features=features, storage_options=options)
 
 def with_torch(place):
     source = dataset(*place)

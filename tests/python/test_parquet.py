@@ -1,4 +1,4 @@
-import datetime
+import decimal
 import io
 import shutil
 import subprocess
@@ -60,7 +60,7 @@ def test_rows_are_chosen_as_for_other_targets(td, convert, numbered, tmp_path):
     flags = {"skip": 990, "limit": 500, "shuffle": 3, "select": "id"}
     assert convert(numbered, numbered, tmp_path / "a.parquet", **flags) == (0, "")
     td.convert(numbered, numbered, tmp_path / "a.tfrecord", **flags)
-    expected = pa.table(td.open(tmp_path / "a.tfrecord")).to_pydict()
+    expected = pa.table(td.open(tmp_path / "a.tfrecord", features={"id": "int64[]"})).to_pydict()
     assert pq.read_table(tmp_path / "a.parquet").to_pydict() == expected
     assert len(expected["id"]) == 500
 
@@ -73,11 +73,11 @@ def test_absent_values_are_null(convert, tmp_path):
 
 
 def test_a_column_that_no_tensor_holds(td, convert, tmp_path):
-    table = pa.table({"day": [datetime.date(2020, 1, 1)], "box": [{"w": 1}], "text": ["é"]})
+    table = pa.table({"cost": [decimal.Decimal("1.5")], "box": [{"w": 1}], "text": ["é"]})
     pq.write_table(table, tmp_path / "a.parquet")
     status, message = convert(tmp_path / "a.parquet", tmp_path / "a.jsonl")
-    assert status == 2 and "'day'" in message
-    assert convert(tmp_path / "a.parquet", tmp_path / "a.jsonl", exclude="day") == (0, "")
+    assert status == 2 and "'cost'" in message
+    assert convert(tmp_path / "a.parquet", tmp_path / "a.jsonl", exclude="cost") == (0, "")
     assert td.cat(tmp_path / "a.jsonl", json=True) == [{"box/w": 1, "text": "é"}]
 
 
@@ -102,8 +102,13 @@ def test_the_other_verbs_and_pipes(tfdig, numbered, tmp_path):
     assert pq.read_table(io.BytesIO(written)).num_rows == 1000
     path = tmp_path / "unnamed"
     path.write_bytes(written)
-    assert tfdig.json("show", path) == {"kind": "parquet", "elements": 1000, "columns": 2}
-    assert tfdig.json_lines("cat", path, "id", "--limit", 1) == [[1000]]
+    assert tfdig.json("show", path) == {
+        "kind": "parquet",
+        "elements": 1000,
+        "columns": 2,
+        "shards": 1,
+    }
+    assert tfdig.json_lines("cat", path, "id", "--limit", 1) == [1000]
     assert tfdig.json("verify", path)["ok"]
     assert "exists" in tfdig("convert", numbered, path, "--to", "parquet", exit=2).err
     assert "pipe" in tfdig("cat", "-", stdin=written, exit=2).err
@@ -165,7 +170,7 @@ def test_shards_out_and_sets_in(td, tfdig, numbered, tmp_path):
     assert list(td.open(mixed)) == [{"a": 1, "b": None, "c": None}, {"a": 2, "b": 0.5, "c": b"x"}]
 
 
-def test_times_and_nested_lists(td, tmp_path):
+def test_times_and_nested_lists(td, tfdig, tmp_path):
     table = pa.table(
         {
             "at": pa.array([1_700_000_000_123, None], pa.timestamp("ms", "UTC")),
@@ -176,7 +181,7 @@ def test_times_and_nested_lists(td, tmp_path):
     )
     pq.write_table(table, tmp_path / "a.parquet")
     first = {"at": 1_700_000_000_123, "day": 19_000, "grid": [[1], [2, 3]]}
-    assert next(iter(td.cat(tmp_path / "a.parquet"))) == first | {
+    assert tfdig.json_lines("cat", tmp_path / "a.parquet")[0] == first | {
         "boxes/x": [1, 2],
         "boxes/in/tags": [["a"], []],
     }

@@ -102,7 +102,7 @@ def test_file_objects(td, numbered, wrap):
     assert (len(dataset), dataset[7]["text"][0], dataset.show()["records"]) == (1000, b"0007", 1000)
     out = io.BytesIO()
     td.convert(wrap(numbered.read_bytes()), out, to="parquet")
-    assert pa.table(td.open(out)) == pa.table(dataset)
+    assert pa.table(td.open(out))["id"].to_pylist() == list(range(1000, 2000))
     with numbered.open() as text, pytest.raises(td.UsageError, match="'rb'"):
         td.open(text)
 

@@ -64,7 +64,7 @@ def zoo_row(kinds, i):
         "small": {"half": np.float16(i / 8), "byte": 200 + i, "huge": 2**63 + i, "name": f"n{i}"},
         "points": np.arange(2 * (i % 3), dtype=np.int32).reshape(-1, 2),
         "large": random.random((i + 1, 50)),
-        "objects": [{"box": kinds.BBox(0, 0.25, 0.5, 1), "a/label": k} for k in range(i % 3)],
+        "objects": [{"box": kinds.BBox(0.0, 0.25, 0.5, 1.0), "a/label": k} for k in range(i % 3)],
         "deep": [[[1, 2], [i]], [[3]]][: 1 + i % 2],
         "pair": {"en": "dog", "de": "Hund"},
         "many": {"en": "a", "fr": ["b", "c"]},
@@ -153,19 +153,21 @@ def test_slices_of_splits_and_optional_features(td, tfds, tmp_path, file_format)
     known = tfds.builder_from_directory(folder).info.splits
     for split in [
         "train[:90%]", "train[1%:3%]", "train[-5%:]", "train[12.5%:47%]", "train[15:-7]",
-        "train[:1000]", "train[1shard]", "train[:2shard]", "test+train[:3]+train[2:4]",
+        "train[:50]", "train[1shard]", "train[:2shard]", "test+train[:3]+train[2:4]",
     ]:  # fmt: skip
         expected = []
         for part in known[split].file_instructions:
             name, number = os.path.basename(part.filename), int(part.filename[-14:-9])
             lengths = known["train" if "train" in name else "test"].shard_lengths
             start = (0 if "train" in name else 50) + sum(lengths[:number]) + part.skip
-            expected += range(start, start + part.num_examples)
+            expected += range(
+                start, start + (lengths[number] - part.skip if part.take < 0 else part.take)
+            )
         dataset = td.open(folder, split=split)
         assert [row["id"] for row in dataset] == expected, split
         assert [row["id"] for row in dataset[::-1]] == expected[::-1], split
         assert [row["id"] for part in dataset.splits(1) for row in part] == expected, split
-    for wrong in ["train[:101%]", "train[1:5%]", "train[3]", "train[:"]:
+    for wrong in ["train[:101%]", "train[:51]", "train[1:5%]", "train[3]", "train[:"]:
         with pytest.raises(td.UsageError, match="write it as"):
             td.open(folder, split=wrong)
 
@@ -187,8 +189,12 @@ def test_the_older_form_and_a_class_of_the_users(td, fixtures, tmp_path):
         row = td.open(folder)[1]
     assert (row["steps"]["action"].tolist(), row["label"].tolist()) == ([[1, 0], [1, 0.5]], [1])
     action["content"]["shape"] = [4]
-    (folder / "features.json").write_text(json.dumps(features["steps"]))
-    assert "record 0" in str(td.verify(folder)["problems"])
+    for root, words in [
+        (node("features_dict.FeaturesDict", {"steps": features["steps"]}), "it has 2 values"),
+        (features["steps"], "none of the features"),
+    ]:
+        (folder / "features.json").write_text(json.dumps(root))
+        assert words in str(td.verify(folder)["problems"])
 
 
 @pytest.mark.extended

@@ -60,6 +60,11 @@ std::pair<uint64_t, uint64_t> RowsOfSlice(std::string_view whole, std::string_vi
   if (sides.size() != 2) throw BadSlice(whole, "needs one colon between its brackets");
   const std::optional<Bound> to = ParseBound(whole, sides[1]);
   if (from && to && from->unit != to->unit) throw BadSlice(whole, "has bounds of two units");
+  for (const std::optional<Bound>& bound : {from, to}) {
+    if (bound && bound->unit.empty() &&
+        std::abs(bound->number) > static_cast<double>(split.records))
+      throw BadSlice(whole, "is beyond its " + Counted(split.records, "record"));
+  }
   return {from ? RowAt(*from, split) : 0, to ? RowAt(*to, split) : split.records};
 }
 

@@ -16,6 +16,9 @@ namespace {
 
 using Encoding = StoredFeature::Encoding;
 
+constexpr std::string_view kReadAsStored =
+    "--record-type example reads the records without features.json";
+
 Error Misfit(std::string cause) { return Damaged({.cause = std::move(cause)}); }
 
 FeatureKind KindThatHolds(const DType& dtype) {
@@ -122,18 +125,27 @@ class SpecDecoder final : public Decoder {
       } catch (const Error& error) {
         if (error.code() != ErrorCode::kDamaged)
           RethrowAt(error, "", fmt::format("'{}'", field.name));
-        throw Damaged(
-            {.cause = fmt::format("'{}' should be {}, but {}", field.name, field.TypeText(),
-                                  error.problem().cause),
-             .way_out = spec_.is_declared
-                            ? "`tfdig ls` shows what the records hold"
-                            : "--record-type example reads the records without features.json"});
+        throw Damaged({.cause = fmt::format("'{}' should be {}, but {}", field.name,
+                                            field.TypeText(), error.problem().cause),
+                       .way_out = spec_.is_declared ? "`tfdig ls` shows what the records hold"
+                                                    : std::string(kReadAsStored)});
       }
+    }
+    if (IsStranger()) {
+      throw Damaged({.cause = "it has none of the features of features.json",
+                     .way_out = std::string(kReadAsStored)});
     }
     return element_;
   }
 
  private:
+  // Any feature may be optional, but a record of other features alone is of another dataset.
+  bool IsStranger() const {
+    const auto has_values = [](const ExampleEntry& entry) { return entry.kinds != 0; };
+    return std::ranges::none_of(element_, &Cell::present) &&
+           std::ranges::any_of(parser_.entries(), has_values);
+  }
+
   void ReadFeature(const StoredFeature& feature, Cell& cell) {
     const ExampleEntry* entry = parser_.Find(feature.values_key, false);
     if (spec_.is_declared) return ReadDeclared(feature.field, entry, cell);

@@ -1,5 +1,6 @@
 #include "tfdig/loader.h"
 
+#include <algorithm>
 #include <exception>
 
 #include "tfdig/base/strings.h"
@@ -10,6 +11,27 @@
 #include "tfdig/rows/views.h"
 
 namespace tfdig::dataset {
+
+namespace {
+
+// Rows may be far larger decoded than stored, so a pass is told what they have come to so far.
+class WeighedRows final : public RowReader {
+ public:
+  WeighedRows(RowReaderPtr rows, const uint64_t& row_bytes)
+      : rows_(std::move(rows)), row_bytes_(row_bytes) {}
+
+  bool Next(Chunk& chunk) override {
+    const bool has_more = rows_->Next(chunk);
+    chunk.bytes = std::max(chunk.bytes, std::min(chunk.rows.size() * row_bytes_, 32 * kMiB));
+    return has_more;
+  }
+
+ private:
+  RowReaderPtr rows_;
+  const uint64_t& row_bytes_;
+};
+
+}  // namespace
 
 class Loader::State {
  public:
@@ -37,11 +59,12 @@ class Loader::State {
       reading_ = dataset.options();
     }
     const auto take = [this](Items& items) {
+      if (!items.ends.empty()) row_bytes_ = items.Whole().size() / items.ends.size();
       items_ = std::make_shared<Items>(std::move(items));
       next_item_ = 0;
     };
     pass_ =
-        std::make_unique<Pass>(RowsFor(*rows_, reading_),
+        std::make_unique<Pass>(std::make_unique<WeighedRows>(RowsFor(*rows_, reading_), row_bytes_),
                                EncodeRows(ElementPacker(whole, schema_), take), reading_.on_damage);
   }
 
@@ -126,6 +149,7 @@ class Loader::State {
   ReadOptions reading_;
   std::shared_ptr<Items> items_ = std::make_shared<Items>();
   size_t next_item_ = 0;
+  uint64_t row_bytes_ = 0;    // of the last items
   std::exception_ptr error_;  // that follows the items before it
   std::vector<std::string_view> packed_;
   std::vector<std::shared_ptr<Items>> held_;  // what the batch borrows from
