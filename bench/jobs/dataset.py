@@ -6,7 +6,7 @@ import functools
 import itertools
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -153,7 +153,7 @@ def padded_batch(records: list[bytes]) -> dict[str, Any]:
 
 
 @functools.cache
-def grain_batches() -> Iterator[Any]:
+def grain_batches() -> Any:
     """Endless, with a worker on every core, so that starting the workers is not timed."""
     import grain
     from absl import flags

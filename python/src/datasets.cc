@@ -10,6 +10,7 @@
 #include "arrow.h"
 #include "calls.h"
 #include "elements.h"
+#include "tfdig/base/strings.h"
 #include "tfdig/profile/events/scalar_rows.h"
 #include "tfdig/rows/access.h"
 #include "tfdig/rows/dataset_state.h"

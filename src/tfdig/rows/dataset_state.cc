@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tfdig/base/strings.h"
 #include "tfdig/rows/arrow/arrow.h"
 #include "tfdig/rows/example/records.h"
 #include "tfdig/rows/views.h"

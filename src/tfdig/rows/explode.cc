@@ -123,6 +123,19 @@ class Exploder {
   Pass pass_;
 };
 
+// Elements that are made from files, which no output may then replace.
+class Derived final : public RowView {
+ public:
+  Derived(RowSourcePtr elements, RowSourcePtr origin)
+      : RowView(std::move(elements)), origin_(std::move(origin)) {}
+
+  RowReaderPtr Rows() const override { return whole().Rows(); }
+  std::vector<std::string> Files() const override { return origin_->Files(); }
+
+ private:
+  RowSourcePtr origin_;
+};
+
 }  // namespace
 
 RowSourcePtr Explode(RowSourcePtr whole, const std::string& name) {
@@ -149,11 +162,11 @@ RowSourcePtr Explode(RowSourcePtr whole, const std::string& name) {
   }
   if (cut.empty()) schema.Resolve(name, whole->path());
   RefuseUnfit(schema, whole->path(), "a tensor", [](const Field&) { return ""; });
-  std::string path = whole->path();
-  return FromElements(
-      std::move(path), std::move(schema), [whole = std::move(whole), cut]() -> ElementSource {
-        return [exploder = std::make_shared<Exploder>(whole, cut)] { return exploder->Next(); };
-      });
+  const auto open = [whole, cut]() -> ElementSource {
+    return [exploder = std::make_shared<Exploder>(whole, cut)] { return exploder->Next(); };
+  };
+  RowSourcePtr items = FromElements(whole->path(), std::move(schema), open);
+  return std::make_shared<Derived>(std::move(items), std::move(whole));
 }
 
 }  // namespace tfdig::dataset

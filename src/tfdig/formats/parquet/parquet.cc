@@ -65,6 +65,7 @@ class ParquetDataset final : public RowSource {
   ParquetDataset(std::string path, FileSet set, Selection columns)
       : RowSource(std::move(path)), set_(std::move(set)), columns_(std::move(columns)) {
     std::vector<Schema> schemas;
+    schemas.reserve(files().size());
     for (const DataFile& file : files()) schemas.push_back(Read(file)->schema());
     merged_ = schemas[0];
     for (size_t i = 1; i < schemas.size(); ++i) {
@@ -80,6 +81,7 @@ class ParquetDataset final : public RowSource {
 
   std::vector<std::string> Files() const override {
     std::vector<std::string> paths;
+    paths.reserve(files().size());
     for (const DataFile& file : files()) paths.push_back(file.path);
     return paths;
   }
@@ -88,6 +90,7 @@ class ParquetDataset final : public RowSource {
 
   std::vector<FileSplit> Splits(uint64_t /*bytes*/) const override {
     std::vector<FileSplit> splits;
+    splits.reserve(files().size());
     for (const DataFile& file : files()) splits.push_back({file.path});
     return splits;
   }

@@ -2,6 +2,7 @@
 // order they go back, from the last byte of the last record to the first of the first.
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "tfdig/proto/wire.h"

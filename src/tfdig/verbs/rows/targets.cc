@@ -1,6 +1,4 @@
 // What `convert` writes of datasets.
-#include "tfdig/verbs/tensors/convert.h"
-
 #include <deque>
 #include <utility>
 
@@ -13,6 +11,7 @@
 #include "tfdig/rows/loader/parts.h"
 #include "tfdig/verbs/rows/artifact.h"
 #include "tfdig/verbs/rows/flags.h"
+#include "tfdig/verbs/tensors/convert.h"
 #include "tfdig/verbs/tensors/flags.h"
 
 namespace tfdig::dataset {
