@@ -16,7 +16,7 @@ foreach(library IN LISTS TFDIG_LINKED)
 endforeach()
 # libarchive is not linked, but loaded when an archive is met.
 foreach(header protozero/pbf_reader.hpp CLI/CLI.hpp rapidjson/reader.h flatbuffers/flatbuffers.h
-        archive.h)
+        archive.h farmhash.h highwayhash/c_bindings.h)
   string(MAKE_C_IDENTIFIER ${header} name)
   find_path(TFDIG_INCLUDE_${name} ${header} REQUIRED)
   target_include_directories(tfdig_headers SYSTEM INTERFACE ${TFDIG_INCLUDE_${name}})
@@ -30,7 +30,8 @@ target_link_libraries(tfdig_shared_libraries INTERFACE ${TFDIG_LINKED} ${CMAKE_D
 add_library(tfdig_static_libraries INTERFACE)
 if(Protobuf_LIBRARY AND NOT TARGET absl::strings)
   cmake_path(GET Protobuf_LIBRARY PARENT_PATH folder)
-  foreach(name protobuf re2 leveldb snappy utf8proc brotlidec brotlicommon)
+  foreach(name protobuf re2 leveldb snappy utf8proc brotlidec brotlicommon zstd farmhash
+               highwayhash)
     if(EXISTS ${folder}/lib${name}.a)
       target_link_libraries(tfdig_static_libraries INTERFACE ${folder}/lib${name}.a)
     endif()

@@ -18,8 +18,21 @@ endif()
 find_package(PkgConfig ${tfdig_find})
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(TFDIG_OTHERS ${tfdig_find} IMPORTED_TARGET re2 libisal libutf8proc
-                    libbrotlidec)
+                    libbrotlidec libzstd)
 endif()
 
+# These two have no package of either kind.
+foreach(tfdig_hash farmhash highwayhash)
+  find_library(TFDIG_LIBRARY_${tfdig_hash} ${tfdig_hash})
+  if(TFDIG_LIBRARY_${tfdig_hash} AND NOT TARGET tfdig::${tfdig_hash})
+    add_library(tfdig::${tfdig_hash} UNKNOWN IMPORTED)
+    set_target_properties(tfdig::${tfdig_hash} PROPERTIES
+                          IMPORTED_LOCATION ${TFDIG_LIBRARY_${tfdig_hash}})
+  elseif(NOT TFDIG_LIBRARY_${tfdig_hash} AND tfdig_find STREQUAL REQUIRED)
+    message(FATAL_ERROR "The library ${tfdig_hash} is missing. Debian calls it lib${tfdig_hash}-dev.")
+  endif()
+endforeach()
+
 set(TFDIG_LINKED protobuf::libprotobuf leveldb::leveldb Snappy::snappy PkgConfig::TFDIG_OTHERS
+                 tfdig::farmhash tfdig::highwayhash
                  TBB::tbb fmt::fmt ZLIB::ZLIB Iconv::Iconv Threads::Threads)

@@ -49,12 +49,12 @@ nb::object AsContiguous(nb::handle value, PyArray_Descr* wanted) {
 
 void AppendString(nb::handle item, std::string& out) {
   if (PyBytes_Check(item.ptr())) {
-    const auto size = static_cast<size_t>(PyBytes_GET_SIZE(item.ptr()));
-    return AppendCanonicalString(out, {PyBytes_AS_STRING(item.ptr()), size});
+    const auto size = static_cast<size_t>(PyBytes_Size(item.ptr()));
+    return AppendCanonicalString(out, {PyBytes_AsString(item.ptr()), size});
   }
   if (PyUnicode_Check(item.ptr())) return AppendCanonicalString(out, FromText(item));
   throw Unsupported({.cause = fmt::format("no tensor of these values can hold a {}",
-                                          Py_TYPE(item.ptr())->tp_name)});
+                                          nb::inst_name(item).c_str())});
 }
 
 }  // namespace
@@ -84,7 +84,7 @@ nb::object ToArray(const DType& dtype, const Shape& shape, std::string_view cano
   }
   auto** items = reinterpret_cast<PyObject**>(ArrayData(array));
   for (uint64_t i = 0, count = ElementCount(shape); i < count; ++i) {
-    Py_XSETREF(items[i], ToBytes(TakeCanonicalString(canonical)).release().ptr());
+    Py_DecRef(std::exchange(items[i], ToBytes(TakeCanonicalString(canonical)).release().ptr()));
   }
   return array;
 }
@@ -104,8 +104,8 @@ nb::object ToTensor(nb::handle value, dataset::Tensor& tensor) {
   const DType& string = DTypeOf("string");
   const auto is_text = [](PyObject* item) { return PyBytes_Check(item) || PyUnicode_Check(item); };
   const bool starts_with_text =
-      is_text(value.ptr()) || (PyList_Check(value.ptr()) && PyList_GET_SIZE(value.ptr()) > 0 &&
-                               is_text(PyList_GET_ITEM(value.ptr(), 0)));
+      is_text(value.ptr()) || (PyList_Check(value.ptr()) && PyList_Size(value.ptr()) > 0 &&
+                               is_text(PyList_GetItem(value.ptr(), 0)));
   nb::object array = AsContiguous(value, starts_with_text ? Descriptor(string) : nullptr);
   const char kind = PyArray_DESCR(AsArray(array))->kind;
   // From the value itself, since NumPy's own strings lose their final zero bytes.

@@ -71,7 +71,7 @@ struct GuardedStream {
       if (is_interrupted) PyErr_SetInterrupt();
       return is_interrupted ? EINTR : status;
     };
-    if (PyGILState_Check() != 0) return Briefly(next);
+    if (HoldsGil()) return Briefly(next);
     const CoreWork work;
     return next();
   }

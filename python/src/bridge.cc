@@ -81,7 +81,7 @@ nb::object ToText(std::string_view text) {
 std::string FromText(nb::handle text) {
   const nb::object bytes =
       Checked(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogateescape"));
-  return {PyBytes_AS_STRING(bytes.ptr()), static_cast<size_t>(PyBytes_GET_SIZE(bytes.ptr()))};
+  return {PyBytes_AsString(bytes.ptr()), static_cast<size_t>(PyBytes_Size(bytes.ptr()))};
 }
 
 nb::bytes ToBytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
@@ -119,6 +119,15 @@ Unlocked::~Unlocked() {
 }
 
 bool OnMainThread() { return PyThread_get_thread_ident() == main_thread; }
+
+bool HoldsGil() {
+#ifdef Py_LIMITED_API
+  // From Python 3.12 on, a thread has a current state only while it holds the GIL.
+  return PyThreadState_GetDict() != nullptr;
+#else
+  return PyGILState_Check() != 0;
+#endif
+}
 
 Interruptible::Interruptible() {
   if (!OnMainThread() || is_watched) return;

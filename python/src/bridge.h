@@ -63,6 +63,7 @@ class Interruptible {
 };
 
 bool OnMainThread();
+bool HoldsGil();
 // Whether Ctrl-C has struck in Python code that this thread called back, since this was last asked.
 bool TakeSwallowedInterrupt();
 

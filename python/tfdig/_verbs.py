@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from ._errors import UsageError
 from ._files import Files, Source, Write, output_of, write_standard_output
 from ._flags import LIMITS, Pairs, flags_of_verb, to_pairs
 from ._load import core
 from ._results import Table, result_of
-
-Result = TypeVar("Result", covariant=True)
-
-
-class Verb(Protocol[Result]):
-    def __call__(
-        self, *arguments: Source, storage_options: Mapping[str, Any] | None = None, **flags: Any
-    ) -> Result: ...
-
 
 _CAT_HELP = """
 It returns text, or bytes with raw=True, or a Table of values with json=True. Given a binary file as
@@ -75,7 +66,7 @@ def _help(verb: str, usage: str, summary: str) -> str:
     return "\n".join([*lines, "    storage_options: for fsspec, if a source is a URL"])
 
 
-def _function(verb: str, usage: str, summary: str) -> Verb[Any]:
+def _function(verb: str, usage: str, summary: str) -> Callable[..., Any]:
     def call(
         *arguments: Source, storage_options: Mapping[str, Any] | None = None, **flags: Any
     ) -> Any:

@@ -18,7 +18,7 @@ tfdig.write_tfrecord("rows.tfrecord", tfdig.open(sys.argv[1] + "/dataset/sentenc
 print(*{line.split()[-1] for line in open("/proc/self/maps")})
 """
 BUNDLED = re.compile(
-    r"\S*/lib(?:protobuf|re2|leveldb|snappy|isal|tbb|fmt|utf8proc|brotlidec)\.so\S*"
+    r"\S*/lib(?:protobuf|re2|leveldb|snappy|isal|tbb|fmt|utf8proc|brotlidec|zstd|\w+hash)\.so\S*"
 )
 
 

@@ -123,7 +123,7 @@ bool AreLabels(const Field& field, const dataset::ValueCounts& counts) {
   const bool repeat = counts.size() <= counts.total() * 9 / 10;
   const auto is_text = [](const auto& counted) { return IsUtf8(counted.first); };
   return counts.size() > 0 && std::ranges::all_of(counts.texts(), is_text) &&
-         (repeat || !dataset::ClassNamesOf(field).empty());
+         (repeat || !field.class_names.empty());
 }
 
 void AddValueCounts(const dataset::Schema& schema, const std::vector<size_t>& columns,
@@ -233,7 +233,8 @@ void AddSchema(dataset::DatasetArtifact& source, Section& section) {
   Findings shown = source.Show();
   // `show` leaves the features of records to `ls`, which stops at the damage that `show` names.
   const OnDamage ignore = [](const Problem&) {};
-  if (source.kind() == "tfrecord" && !Intact([&] { shown.Add(source.List()); }, ignore)) {
+  if (HasWord("tfrecord array_record riegeli", source.kind()) &&
+      !Intact([&] { shown.Add(source.List()); }, ignore)) {
     Intact([&] { shown.Add(TableOfIntactColumns(source)); }, ignore);
   }
   for (Block& block : shown.view) {

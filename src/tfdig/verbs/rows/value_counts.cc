@@ -28,7 +28,7 @@ void AddCommonest(std::vector<std::pair<Key, uint64_t>> counts, uint64_t total, 
 
 template <typename Integer>
 void AddIntegerRows(const ValueCounts& counts, const Field& field, size_t most_rows, Table& table) {
-  const std::span<const std::string> names = ClassNamesOf(field);
+  const std::span<const std::string> names = field.class_names;
   std::vector<std::pair<Integer, uint64_t>> all(counts.integers().begin(), counts.integers().end());
   for (int64_t label = 0; label < std::ssize(names); ++label) {
     if (!counts.integers().contains(label)) all.emplace_back(label, 0);
@@ -91,8 +91,6 @@ bool IsCountable(const Field& field) {
   return kind == TypeClass::kString || kind == TypeClass::kSigned || kind == TypeClass::kUnsigned ||
          kind == TypeClass::kBool;
 }
-
-std::span<const std::string> ClassNamesOf(const Field& /*field*/) { return {}; }
 
 Table CountTable(const ValueCounts& counts, const Field& field, size_t most_rows) {
   Table table{.columns = {{"value"}, {"class"}, {"count", Unit::kCount}, {"share", Unit::kBar}}};

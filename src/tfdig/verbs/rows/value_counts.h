@@ -53,8 +53,6 @@ class ValueCounts {
 
 // Whether it holds strings, integers or bools.
 bool IsCountable(const Field& field);
-// By the value that stands for each. None if the dataset names no classes.
-std::span<const std::string> ClassNamesOf(const Field& field);
 
 // `value`, `class`, `count` and `share`, the commonest first. A class that never occurs has a row.
 Table CountTable(const ValueCounts& counts, const Field& field, size_t most_rows = SIZE_MAX);
