@@ -71,3 +71,9 @@ def test_refuses_past_its_limit(tfdig, write_lines, values):
     result = tfdig("stats", path, "--counts", "x", exit=2)
     assert "at most 300,000 different values, of 32.0 MiB" in result.err
     assert result.out == ""
+
+
+def test_classes_are_named_and_an_absent_one_has_a_row(tfdig, fixtures):
+    rows = tfdig.json("stats", fixtures / "dataset/robot", "--counts", "label", "--limit", 2)
+    counts = [(row["value"], row["class"], row["count"]) for row in rows]
+    assert counts == [(0, "square", 1), (1, "cross", 1), (2, "stripe", 0)]

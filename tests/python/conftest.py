@@ -99,8 +99,8 @@ def numbered(td, tmp_path):
 @pytest.fixture(scope="session")
 def recipes(fixtures):
     """The Python blocks of the manual."""
-    docs = fixtures.parent.parent / "docs"
-    page = "".join((docs / f"{name}.md").read_text() for name in ("python", "training", "datasets"))
+    root = fixtures.parent.parent
+    page = "".join(p.read_text() for p in [root / "README.md", *sorted(root.glob("docs/*.md"))])
     return re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
 
 

@@ -27,7 +27,7 @@ TEST(GraphApi, ErrorsHaveACode) {
     return error ? std::optional(error->code()) : std::nullopt;
   };
   EXPECT_EQ(code_of("graph/digits", {}), std::nullopt);
-  EXPECT_EQ(code_of("graph/digits", {.signature = "name"}), ErrorCode::kUnsupported);
+  EXPECT_EQ(code_of("graph/digits", {.signature = "count"}), ErrorCode::kUnsupported);
   EXPECT_EQ(code_of("graph/digits", {.tags = {"train"}}), ErrorCode::kNotFound);
   EXPECT_EQ(code_of("graph/absent", {}), ErrorCode::kNotFound);
 }
