@@ -79,7 +79,13 @@ char* ArrayData(nb::handle array) { return PyArray_BYTES(AsArray(array)); }
 nb::object ToArray(const DType& dtype, const Shape& shape, std::string_view canonical) {
   nb::object array = NewArray(dtype, shape);
   if (dtype.is_fixed_width()) {
-    canonical.copy(ArrayData(array), PyArray_NBYTES(AsArray(array)));
+    // In steps. For a longer copy between like offsets of two pages, glibc picks an instruction
+    // that some AMD processors run ten times as slowly.
+    constexpr size_t kStep = 2048;
+    const size_t size = std::min<size_t>(canonical.size(), PyArray_NBYTES(AsArray(array)));
+    char* const out = ArrayData(array);
+    for (size_t at = 0; at < size; at += kStep)
+      canonical.copy(out + at, std::min(kStep, size - at), at);
     return array;
   }
   auto** items = reinterpret_cast<PyObject**>(ArrayData(array));

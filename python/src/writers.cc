@@ -232,9 +232,11 @@ class Spooler {
 
 nb::object WriteElements(const Destination& destination, nb::handle elements) {
   Spooler spooler(destination.target != "snapshot");
+  // Outside, so that a thread which an exiting interpreter ends does not release it.
+  nb::iterator element = nb::iter(elements);
   OutlastingPython([&] {
-    for (const nb::handle element : elements) {
-      spooler.Add(element);
+    for (; element != nb::iterator::sentinel(); ++element) {
+      spooler.Add(*element);
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
     }
   });

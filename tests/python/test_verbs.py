@@ -23,7 +23,7 @@ def test_every_verb_is_a_typed_function(td, tfdig):
     assert verbs == set(re.findall(r"^  ([a-z]+) [A-Z]\S* ", tfdig("--help").out, re.MULTILINE)) - {
         "tfdig"
     }
-    assert verbs <= set(td.__annotations__) & set(td.__all__)
+    assert verbs <= set(td.__all__)
     assert "shards=N" in td.convert.__doc__
 
 

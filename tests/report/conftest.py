@@ -147,6 +147,7 @@ class Tab:
         self.page.emulate_media(color_scheme="light")
         self.page.goto(path.as_uri())
         self.page.wait_for_selector("body[data-ready]")
+        report_hands.settle(self.page)
         return self.page
 
     def check(self):

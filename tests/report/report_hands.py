@@ -14,6 +14,18 @@ def column(table, heading):
     )
 
 
+def settle(page):
+    """Painting and scroll events come with the next frames."""
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def hover(element, **where):
+    """Scrolling hides a tip, so it must have ended first."""
+    element.scroll_into_view_if_needed()
+    settle(element.page)
+    element.hover(**where)
+
+
 def card(page, selector="#pinned"):
     """The details that show, by label."""
     assert page.locator(selector).is_visible()

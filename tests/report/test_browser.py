@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from report_hands import card, column, pane, shown_range, shown_span
+from report_hands import card, column, hover, pane, shown_range, shown_span
 
 pytestmark = pytest.mark.extended
 
@@ -126,7 +126,7 @@ def test_timeline_finds_events_and_walks_the_critical_path(open_page, tfdig, fix
 def test_hover_gives_an_event_and_names_stay_text(open_page, write_step, hostile):
     page = open_page(write_step([(hostile, "Add", 0, 100), ("b", hostile, 100, 100)], hostile))
     pixels(page)
-    page.locator(".lanes canvas").hover(position={"x": 100, "y": 30})
+    hover(page.locator(".lanes canvas"), position={"x": 100, "y": 30})
     tip = card(page, "#tip")
     assert [tip[key] for key in ("heading", "op", "duration")] == [hostile, "Add", "100 us"]
     assert hostile in column(pane(page, "Nodes"), "node")
@@ -139,7 +139,7 @@ def test_hostile_names_stay_text_in_every_kind(open_page, hostile_inputs, hostil
     assert page.locator("script").count() == 1
     for section in page.locator("section").all():
         assert hostile in section.locator(".panes").text_content()
-    page.locator(".node[data-item]").first.hover()
+    hover(page.locator(".node[data-item]").first)
     assert hostile in page.locator("#tip").inner_text()
 
 
@@ -247,7 +247,7 @@ def test_a_hover_gives_what_a_click_pins(open_page, sample):
         (sample("labels.tfrecord"), ".histogram"),
     ]:
         page = open_page(path)
-        page.locator(selector).first.hover()
+        hover(page.locator(selector).first)
         tip = card(page, "#tip")
         page.locator(selector).first.click()
         assert len(tip) > 1

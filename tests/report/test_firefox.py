@@ -29,7 +29,13 @@ class Window:
     def open(self, path):
         self.driver.navigate(path.as_uri())
         self.find("body[data-ready]")
+        self.settle()
         return self
+
+    def settle(self):
+        """Painting and scroll events come with the next frames."""
+        wait = "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0]()))"
+        self.driver.execute_async_script(wait)
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
@@ -45,9 +51,11 @@ class Window:
 
     def press(self, pointer, selector, across=0.5, down=0.5):
         """With "mouse" or "touch", at those shares of an element."""
-        script = """arguments[0].scrollIntoView({ block: "center" });
-            return arguments[0].getBoundingClientRect().toJSON()"""
-        box = self.driver.execute_script(script, [self.find(selector)])
+        element = [self.find(selector)]
+        self.driver.execute_script('arguments[0].scrollIntoView({ block: "center" })', element)
+        self.settle()
+        measure = "return arguments[0].getBoundingClientRect().toJSON()"
+        box = self.driver.execute_script(measure, element)
         x, y = box["x"] + across * box["width"], box["y"] + down * box["height"]
         actions = self.driver.actions.sequence("pointer", pointer, {"pointerType": pointer})
         actions.pointer_move(round(x), round(y)).click().perform()

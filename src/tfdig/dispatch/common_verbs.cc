@@ -103,7 +103,7 @@ Family CommonVerbs() {
                convert_flags + OutputFlags()},
               {"diff",
                "A B",
-               "compare two checkpoints, datasets, graphs, profiles or heaps",
+               "compare two sets of weights, datasets, graphs, profiles, logs or heaps",
                {"tfdig diff model.ckpt-100 model.safetensors --atol 1e-6",
                 "tfdig diff before.pb after.pb --threshold 10"},
                RunDiff},

@@ -114,7 +114,14 @@ void BuildFromJson(Json value, const Field& field, size_t depth, CellBuilder& bu
   builder.AddList(depth, static_cast<int64_t>(value.size()));
   const bool is_innermost = !field.shape || depth + 1 == field.shape->size();
   if (is_innermost && AppendRun(value, *field.dtype, out)) return;
-  if (depth == 0 && field.shape && is_innermost) out.reserve(value.size() * field.dtype->width);
+  if (depth == 0 && field.shape && field.layout == Layout::kDense) {
+    // Growing would hold two copies of a long value.
+    uint64_t size = value.size() * field.dtype->width;
+    for (const int64_t inner : std::span(*field.shape).subspan(1)) {
+      size = std::min(CheckedMultiply(size, std::max<int64_t>(inner, 1)), MaxItemSize());
+    }
+    out.reserve(size);
+  }
   value.ForEachItem([&](Json item) { BuildFromJson(item, field, depth + 1, builder, out); });
 }
 

@@ -1,7 +1,9 @@
 #include "tfdig/formats/safetensors/safetensors.h"
 
 #include <algorithm>
+#include <mutex>
 #include <set>
+#include <utility>
 
 #include "tfdig/base/strings.h"
 #include "tfdig/formats/keras/package.h"
@@ -124,6 +126,49 @@ void SortUnlessSorted(Items& items, const Key& key) {
   if (!std::ranges::is_sorted(items, {}, key)) std::ranges::sort(items, {}, key);
 }
 
+// Small tensors are mostly read in the order in which they lie, and a call of the system for each
+// would take most of the time.
+class ReadingAhead final : public Source {
+ public:
+  explicit ReadingAhead(SourcePtr file) : file_(std::move(file)) {}
+
+  const std::string& name() const override { return file_->name(); }
+  uint64_t size() const override { return file_->size(); }
+
+  Bytes Read(uint64_t offset, size_t n) const override {
+    constexpr size_t kWindow = 128 * kKiB;
+    if (n > kWindow / 8) return file_->Read(offset, n);
+    std::unique_lock lock(mutex_);
+    if (std::exchange(next_, offset + n) != offset) {
+      ahead_ = {};
+    } else if (n <= ahead_.size()) {
+      return TakeAhead(n);
+    } else {
+      // Not under the lock, since a remote store may be slow.
+      ahead_ = {};
+      lock.unlock();
+      const Bytes window = file_->Read(offset, kWindow);
+      lock.lock();
+      if (next_ == offset + n && window.size() > n) ahead_ = window.Sub(n);
+      return window.Sub(0, n);
+    }
+    lock.unlock();
+    return file_->Read(offset, n);
+  }
+
+ private:
+  Bytes TakeAhead(size_t n) const {
+    Bytes taken = ahead_.Sub(0, n);
+    ahead_.view.remove_prefix(n);
+    return taken;
+  }
+
+  SourcePtr file_;
+  mutable std::mutex mutex_;
+  mutable uint64_t next_ = 0;  // where the last read ended
+  mutable Bytes ahead_;        // what follows there
+};
+
 class PlainPiece final : public PieceReader {
  public:
   PlainPiece(SourcePtr file, uint64_t start) : file_(std::move(file)), start_(start) {}
@@ -170,7 +215,8 @@ Safetensors::Safetensors(Input& input, const OnDamage& on_damage)
   if (!StartsLikeSafetensors(head.view) && IsSafetensorsIndex(head.view)) {
     ReadIndex(*input.files(), source, on_damage);
   } else {
-    stored_ = ReadHeader(single_ = source, on_damage);
+    stored_ = ReadHeader(source, on_damage);
+    single_ = std::make_shared<ReadingAhead>(source);
   }
   SortUnlessSorted(stored_, [](const Stored& s) { return std::string_view(s.info.name); });
   tensors_.reserve(stored_.size());

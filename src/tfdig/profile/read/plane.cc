@@ -29,6 +29,10 @@ int64_t ReadStat(std::string_view stat, const PlaneNames& plane, StatValue& valu
   uint64_t number = 0;
   if (TakeNumberField(rest, VarintTag(1), first) && !rest.empty()) {
     const char tag = rest.front();
+    if (tag == VarintTag(3) && TakeNumberField(rest, tag, number) && rest.empty()) {
+      value = number;
+      return static_cast<int64_t>(first);
+    }
     const bool is_reference = tag == VarintTag(7);
     if ((is_reference || tag == VarintTag(4)) && TakeNumberField(rest, tag, number) &&
         rest.empty()) {
@@ -94,12 +98,9 @@ std::pair<std::string_view, StatValue> PlaneNames::Decode(std::string_view stat)
   return {StatName(id), value};
 }
 
-void PlaneNames::Note(std::string_view stat, KnownStats& known) const {
-  StatValue value;
+KnownStats::Key PlaneNames::ReadKnown(std::string_view stat, StatValue& value) const {
   const StatType* type = stats.Find(ReadStat(stat, *this, value));
-  if (type == nullptr || type->key == KnownStats::kUnknown) return;
-  known.present |= 1U << type->key;
-  known.values[type->key] = value;
+  return type == nullptr ? KnownStats::kUnknown : type->key;
 }
 
 // The metadata's come first, so that the event's own override them.

@@ -63,6 +63,11 @@ struct KnownStats {
   std::string_view Text(Key key) const { return Has(key) ? StatText(values[key]) : ""; }
   int64_t Integer(Key key) const { return Has(key) ? StatInteger(values[key]) : 0; }
 
+  void Set(Key key, const StatValue& value) {
+    present |= 1U << key;
+    values[key] = value;
+  }
+
   uint32_t present = 0;
   StatValue values[kUnknown];
 };
@@ -91,7 +96,7 @@ struct PlaneNames {
   }
   // Of a serialized XStat.
   std::pair<std::string_view, StatValue> Decode(std::string_view stat) const;
-  void Note(std::string_view stat, KnownStats& known) const;
+  KnownStats::Key ReadKnown(std::string_view stat, StatValue& value) const;
 
   IdTable<EventType> events;
   IdTable<StatType> stats;

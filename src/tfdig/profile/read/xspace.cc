@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "tfdig/base/parallel.h"
 #include "tfdig/base/strings.h"
 #include "tfdig/profile/read/event_names.h"
 #include "tfdig/profile/read/plane.h"
@@ -68,6 +69,19 @@ class PlaneReader {
     int64_t timestamp_ns = 0;
   };
 
+  struct RawEvent {
+    std::string_view wire;
+    int64_t id = 0;
+    int64_t duration = 0;
+    std::optional<int64_t> offset = 0;
+    size_t stats_end = 0;  // in its batch
+  };
+
+  struct Batch {
+    std::vector<RawEvent> events;
+    std::vector<std::pair<Stat::Key, StatValue>> stats;
+  };
+
   // The last event of a type, as far as it was named. The next is nearly always named alike, which
   // spares it all hashing and parsing of text.
   struct Identity {
@@ -96,23 +110,56 @@ class PlaneReader {
                             .plane = plane_,
                             .host = space_.host});
     const WidePicos base = space_.epoch + WidePicos{line.timestamp_ns} * kPicosPerNano;
-    for (Fields field(line.message); field.Next(BytesField(4));) AddEvent(field.Text(), base, role);
+    Fields field(line.message);
+    // Events are taken apart on every core, and then named and placed in order.
+    OrderedPipeline([&]() -> Work {
+      constexpr size_t kBatchEvents = 768;
+      auto batch = std::make_shared<Batch>();
+      batch->events.reserve(kBatchEvents);
+      while (batch->events.size() < kBatchEvents && field.Next(BytesField(4))) {
+        batch->events.push_back({field.Text()});
+      }
+      if (batch->events.empty()) return nullptr;
+      return [=, this]() -> Finish {
+        Parse(*batch);
+        return [=, this] { AddBatch(*batch, base, role); };
+      };
+    });
   }
 
-  void AddEvent(std::string_view event, WidePicos base, LineRole role) {
-    int64_t id = 0;
-    int64_t duration = 0;
-    std::optional<int64_t> offset = 0;
-    stats_.present = 0;
-    for (Fields field(event); field.Next();) {
-      if (field.key() == NumberField(1)) id = field.Number();
-      if (field.key() == NumberField(2)) offset = field.Number();
-      if (field.key() == NumberField(3)) duration = field.Number();
-      if (field.key() == BytesField(4)) plane_->Note(field.Text(), stats_);
-      if (field.key() == NumberField(5)) offset.reset();  // num_occurrences
+  void Parse(Batch& batch) const {
+    batch.stats.reserve(4 * batch.events.size());
+    for (RawEvent& event : batch.events) {
+      for (Fields field(event.wire); field.Next();) {
+        if (field.key() == NumberField(1)) event.id = field.Number();
+        if (field.key() == NumberField(2)) event.offset = field.Number();
+        if (field.key() == NumberField(3)) event.duration = field.Number();
+        if (field.key() == NumberField(5)) event.offset.reset();  // num_occurrences
+        if (field.key() != BytesField(4)) continue;
+        auto& [key, value] = batch.stats.emplace_back();
+        key = plane_->ReadKnown(field.Text(), value);
+        if (key == Stat::kUnknown) batch.stats.pop_back();
+      }
+      event.stats_end = batch.stats.size();
     }
+  }
+
+  void AddBatch(const Batch& batch, WidePicos base, LineRole role) {
+    size_t next = 0;
+    for (const RawEvent& event : batch.events) {
+      stats_.present = 0;
+      for (; next < event.stats_end; ++next) {
+        stats_.Set(batch.stats[next].first, batch.stats[next].second);
+      }
+      AddEvent(event, base, role);
+    }
+  }
+
+  void AddEvent(const RawEvent& event, WidePicos base, LineRole role) {
+    std::optional<int64_t> offset = event.offset;
+    int64_t duration = event.duration;
     if (!offset) return builder_.AddUnplaced();
-    const EventType& type = plane_->TypeOf(id);
+    const EventType& type = plane_->TypeOf(event.id);
     nameless_ += type.index == 0;
     if (!type.stats.empty()) InheritStats(type);
     // A TPU's own clock is the exact one.
@@ -122,7 +169,7 @@ class PlaneReader {
       duration = stats_.Integer(Stat::kDeviceDuration);
     }
     Run run = Recall(type, role);
-    run.record = event;
+    run.record = event.wire;
     run.track = static_cast<uint32_t>(step_.tracks.size() - 1);
     run.correlation = static_cast<uint32_t>(stats_.Integer(Stat::kCorrelation));
     builder_.Add(run, base + *offset, duration, run.counted);
@@ -136,7 +183,11 @@ class PlaneReader {
     std::unique_ptr<KnownStats>& shared = inherited_[type.index];
     if (!shared) {
       shared = std::make_unique<KnownStats>();
-      for (const std::string_view stat : type.stats) plane_->Note(stat, *shared);
+      for (const std::string_view stat : type.stats) {
+        StatValue value;
+        const Stat::Key key = plane_->ReadKnown(stat, value);
+        if (key != Stat::kUnknown) shared->Set(key, value);
+      }
     }
     for (uint32_t key = 0; key < Stat::kUnknown; ++key) {
       if (!stats_.Has(Stat::Key(key))) stats_.values[key] = shared->values[key];

@@ -32,9 +32,9 @@ constexpr ListFlag kFeaturesFlag{
     {"features", "LIST", "", "the columns of Examples, as label=int64[],tokens=int64[?]", true}};
 constexpr TextFlag kExplodeFlag{{"explode", "NAME", "cat stats diff extract convert",
                                  "give a row for each item of this sequence"}};
-constexpr TextFlag kSplitIntoFlag{
-    {"split-into", "LIST", "convert",
-     "write parts, as train=0.9,test=0.1; with --shuffle, at random"}};
+constexpr ListFlag kSplitIntoFlag{{"split-into", "LIST", "convert",
+                                   "write parts, as train=0.9,test=0.1; with --shuffle, at random",
+                                   true}};
 constexpr ChoiceFlag kChunkCodecFlag{
     {"compression", "none|snappy|zstd", "convert", "how to compress chunks (default: zstd)"}};
 constexpr IntegerFlag kGroupSizeFlag{

@@ -98,7 +98,7 @@ std::string PathOfPart(std::string destination, const std::string& name, const F
 Findings ConvertIntoParts(Converter convert, const Format& format, RowSources sources,
                           const std::string& destination, WritePlan plan, const Context& context) {
   if (destination == "-") throw Usage("standard output cannot hold several parts");
-  const std::vector<Share> shares = ParseShares(context.options[kSplitIntoFlag].value_or(""));
+  const std::vector<Share> shares = ParseShares(Join(context.options[kSplitIntoFlag], ","));
   const auto parts =
       DealIntoParts(sources, shares, std::exchange(plan.range, {}), plan.shuffle_seed);
   std::deque<Output> outputs;
