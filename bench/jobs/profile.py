@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import csv
+import subprocess
 from pathlib import Path
 
-from harness import OUT, Job
+from harness import OUT, Job, built_package
 
 RECORDS = 200_000
 
@@ -113,6 +114,25 @@ def export_with_summary_iterator() -> None:
                 )
 
 
+def load_with_tensorboard() -> None:
+    """Its Rust server, until the log says that every scalar is loaded. No client asks for them."""
+    from tensorboard_data_server import server_binary
+
+    words = [server_binary(), "--logdir=events", "--host=127.0.0.1", "--port=0", "--reload=once"]
+    words += ["--samples-per-plugin=scalars=all", "--checksum", "--verbose"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as server:
+        finished = any(b"Finished load cycle" in line for line in server.stderr or [])
+        server.kill()
+    if not finished:
+        raise RuntimeError("TensorBoard's server stopped before it had loaded the log")
+
+
+def scalars_as_arrow() -> None:
+    import pyarrow
+
+    pyarrow.table(built_package().open("events"))
+
+
 JOBS = [
     Job(
         "trace",
@@ -130,7 +150,10 @@ JOBS = [
         enlarge=lambda _, large: write_kernels(large, 1000),
     ),
     Job(
-        "scalars",
+        "scalars", make_events, "TensorBoard's Rust loader", load_with_tensorboard, scalars_as_arrow
+    ),
+    Job(
+        "scalars_csv",
         make_events,
         "summary_iterator",
         export_with_summary_iterator,
