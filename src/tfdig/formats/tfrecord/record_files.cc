@@ -235,8 +235,8 @@ Listing CandidatesOf(const FileSystem& files, const std::string& path, const Sha
 RecordFiles FilesOfSplits(const FileSystem& files, const std::string& folder,
                           std::vector<NamedSplit> splits, const std::string& wanted,
                           const ShardType& type) {
-  RecordFiles found{.shards = FilesOfSplit(splits, wanted.empty() ? "all" : wanted, folder),
-                    .splits = std::move(splits)};
+  RecordFiles found{.shards = FilesOfSplit(splits, wanted.empty() ? "all" : wanted, folder)};
+  found.splits = std::move(splits);
   std::set<std::string> listed;
   for (const NamedSplit& split : found.splits) {
     for (const DataFile& file : split.files) listed.insert({file.path, ParentPath(file.path)});
