@@ -37,7 +37,7 @@ const DType& DTypeOfArray(nb::handle array) {
 }
 
 nb::object AsContiguous(nb::handle value, PyArray_Descr* wanted) {
-  Py_XINCREF(wanted);
+  Py_IncRef(reinterpret_cast<PyObject*>(wanted));
   PyObject* array = PyArray_CheckFromAny(value.ptr(), wanted, 0, 0,
                                          NPY_ARRAY_C_CONTIGUOUS | NPY_ARRAY_NOTSWAPPED, nullptr);
   if (array == nullptr && PyErr_ExceptionMatches(PyExc_ValueError) != 0) {
@@ -69,7 +69,7 @@ nb::object NumPyDType(const DType& dtype) {
 
 nb::object NewArray(const DType& dtype, const Shape& shape) {
   PyArray_Descr* descriptor = Descriptor(dtype);
-  Py_INCREF(descriptor);
+  Py_IncRef(reinterpret_cast<PyObject*>(descriptor));
   return Checked(PyArray_NewFromDescr(&PyArray_Type, descriptor, static_cast<int>(shape.size()),
                                       shape.data(), nullptr, nullptr, 0, nullptr));
 }
