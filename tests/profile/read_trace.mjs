@@ -3,6 +3,9 @@
 import fs from 'node:fs';
 import {pathToFileURL} from 'node:url';
 
+// The importer needs this, which Debian 12's Node.js lacks.
+URL.parse ??= (text, base) => URL.canParse(text, base) ? new URL(text, base) : null;
+
 const [engine, file] = process.argv.slice(2);
 await import(pathToFileURL(`${engine}/analyze-trace.mjs`));  // it supplies what a browser would
 const {TraceModel} = await import(pathToFileURL(`${engine}/models/trace/trace.js`));
