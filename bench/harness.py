@@ -31,6 +31,7 @@ class Job:
     ours: str | Action  # a program of the build and its arguments, or a call in this process
     floor: str | None = "cat"  # "cat" or "cp" over the input's files
     enlarge: Callable[[Path, Path], None] | None = None  # makes ten times the input, in a folder
+    prepare: Action = lambda: None  # loads what `ours` needs, before its usage is taken
 
     @property
     def folder(self) -> Path:

@@ -36,6 +36,7 @@ def main() -> None:
     os.chdir(args.data)
     chosen = [jobs[name] for name in args.jobs or jobs]
     if args.once and callable(action := chosen[0].ours):
+        chosen[0].prepare()
         print(*usage_of_call(action))
         return
     headings = tenfold.HEADINGS if args.tenfold else HEADINGS

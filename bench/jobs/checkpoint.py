@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tensorflow as tf
 from harness import OUT, Job
+from jobs.dataset import tensorflow
 from safetensors.numpy import save_file
 
 MODEL = "transformer/ckpt"
@@ -30,7 +30,7 @@ def make_transformer(folder: Path) -> None:
     tensors = {
         f"layer{i}/{name}": random_floats(*s) for i in range(20) for name, s in shapes.items()
     }
-    tf.raw_ops.SaveV2(
+    tensorflow().raw_ops.SaveV2(
         prefix=str(folder / "ckpt"),
         tensor_names=list(tensors),
         shape_and_slices=[""] * len(tensors),
@@ -48,7 +48,9 @@ def table_slices(parts: int, axis: int) -> dict[str, list[str]]:
 def make_table(folder: Path) -> None:
     """One embedding table in eight slices."""
     parts = [random_floats(ROWS // 8, WIDTH)] * 8
-    tf.raw_ops.SaveV2(prefix=str(folder / "ckpt"), tensors=parts, **table_slices(8, axis=0))
+    tensorflow().raw_ops.SaveV2(
+        prefix=str(folder / "ckpt"), tensors=parts, **table_slices(8, axis=0)
+    )
 
 
 def list_in_new_process() -> None:
@@ -57,7 +59,7 @@ def list_in_new_process() -> None:
 
 
 def each_tensor() -> Any:
-    reader = tf.train.load_checkpoint(MODEL)
+    reader = tensorflow().train.load_checkpoint(MODEL)
     return ((name, reader.get_tensor(name)) for name in reader.get_variable_to_shape_map())
 
 
@@ -73,8 +75,10 @@ def measure_all() -> None:
 
 def reshard(parts: int, axis: int) -> None:
     where = table_slices(parts, axis)
-    tensors = tf.raw_ops.RestoreV2(prefix=TABLE, dtypes=[tf.float32] * parts, **where)
-    tf.raw_ops.SaveV2(prefix=str(OUT / "ckpt"), tensors=tensors, **where)
+    tensors = tensorflow().raw_ops.RestoreV2(
+        prefix=TABLE, dtypes=[tensorflow().float32] * parts, **where
+    )
+    tensorflow().raw_ops.SaveV2(prefix=str(OUT / "ckpt"), tensors=tensors, **where)
 
 
 JOBS = [
@@ -109,7 +113,8 @@ JOBS = [
         make_table,
         "get_tensor, NumPy, save_file",
         lambda: save_file(
-            {"table": tf.train.load_variable(TABLE, "table").T.copy()}, OUT / "table.safetensors"
+            {"table": tensorflow().train.load_variable(TABLE, "table").T.copy()},
+            OUT / "table.safetensors",
         ),
         f"tfdig convert {TABLE} {OUT}/table.safetensors --transpose table",
         "cp",

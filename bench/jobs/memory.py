@@ -112,6 +112,7 @@ JOBS = [
         lambda: play("play_theirs"),
         lambda: play("play_ours"),
         floor=None,
+        prepare=allocators,
     ),
     Job("long-log", make_long_log, "grep -c", grep, "tfdig show long_log/train.log"),
 ]
