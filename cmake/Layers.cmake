@@ -1,10 +1,11 @@
-# tfdig_layer(NAME [USES layer...] [TEST_ONLY])
+# tfdig_layer(NAME [USES layer...] [TEST_ONLY] [COLD])
 #
 # Builds the current folder as the library tfdig_NAME, and its *_test.cc files as the program
 # NAME_test. A layer's headers are reachable only through a folder of its own in the build tree, so
-# an include of a layer that is not among USES does not compile.
+# an include of a layer that is not among USES does not compile. A COLD layer is optimized less,
+# which shortens the first build.
 function(tfdig_layer name)
-  cmake_parse_arguments(arg "TEST_ONLY" "" "USES" ${ARGN})
+  cmake_parse_arguments(arg "TEST_ONLY;COLD" "" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
   list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cc$")
@@ -18,6 +19,9 @@ function(tfdig_layer name)
   target_include_directories(tfdig_${name} PUBLIC ${headers} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(tfdig_${name} PUBLIC ${arg_USES} tfdig_headers)
   target_compile_options(tfdig_${name} PRIVATE ${TFDIG_WARNINGS})
+  if(arg_COLD)
+    target_compile_options(tfdig_${name} PRIVATE ${TFDIG_COLD})
+  endif()
   # A unity build joins the files of one folder, so that a change rebuilds only that.
   set_target_properties(tfdig_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)

@@ -21,6 +21,8 @@ set(CMAKE_CXX_FLAGS_DEBUG "-g1 -D_GLIBCXX_ASSERTIONS")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   string(APPEND CMAKE_CXX_FLAGS_RELEASE " -fvect-cost-model=cheap")
 endif()
+# For code in which jobs spend little time. It compiles in three quarters of the time.
+set(TFDIG_COLD $<$<CONFIG:Release>:-O1>)
 
 find_program(TFDIG_CCACHE ccache)
 if(TFDIG_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -15,6 +15,10 @@ add_custom_command(
 add_library(tfdig_messages STATIC ${sources})
 # Generated files reuse the names of their static tables.
 set_target_properties(tfdig_messages PROPERTIES UNITY_BUILD OFF)
+foreach(name debug_info graph_transfer saved_model structure)
+  set_source_files_properties(${generated}/tfdig/messages/${name}.pb.cc
+                              PROPERTIES COMPILE_OPTIONS "${TFDIG_COLD}")
+endforeach()
 if(TFDIG_SANITIZE)
   # This code is protoc's, and instrumenting it would take minutes.
   target_compile_options(tfdig_messages PRIVATE -fno-sanitize=all)

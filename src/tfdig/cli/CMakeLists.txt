@@ -1,4 +1,4 @@
-tfdig_layer(cli USES dispatch)
+tfdig_layer(cli COLD USES dispatch)
 target_compile_definitions(tfdig_cli PRIVATE TFDIG_VERSION="${PROJECT_VERSION}")
 
 add_executable(tfdig_command program/main.cc)

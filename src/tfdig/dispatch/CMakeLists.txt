@@ -1,1 +1,1 @@
-tfdig_layer(dispatch USES report)
+tfdig_layer(dispatch COLD USES report)

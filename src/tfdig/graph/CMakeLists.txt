@@ -1,1 +1,1 @@
-tfdig_layer(graph USES formats)
+tfdig_layer(graph COLD USES formats)
