@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import multiprocessing
 import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import tenfold
@@ -17,6 +20,17 @@ HEADINGS = ["job", "peer", "ratio", "tfdig, s", "floor, s", "peak, MB", "serial"
 def all_jobs() -> dict[str, Job]:
     modules = [importlib.import_module(f"jobs.{f.stem}") for f in sorted(BENCH.glob("jobs/*.py"))]
     return {job.name: job for module in modules for job in module.JOBS}
+
+
+def measure_named(name: str) -> list[str]:
+    return measure(all_jobs()[name])
+
+
+def measure_apart(jobs: list[Job]) -> Iterator[list[str]]:
+    """Each in a new process, since the heap that one job leaves spares the next its page faults."""
+    for job in jobs:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            yield pool.submit(measure_named, job.name).result()
 
 
 def main() -> None:
@@ -41,7 +55,7 @@ def main() -> None:
         return
     headings = tenfold.HEADINGS if args.tenfold else HEADINGS
     print("|", " | ".join(headings), "|\n|" + " --- |" * len(headings))
-    for row in tenfold.rows(chosen) if args.tenfold else map(measure, chosen):
+    for row in tenfold.rows(chosen) if args.tenfold else measure_apart(chosen):
         print("|", " | ".join(row), "|", flush=True)
 
 

@@ -117,6 +117,21 @@ def test_an_opened_file_stays_what_it_was(td, numbered, tmp_path):
         list(records)
 
 
+def test_picks_cross_files_in_any_order_and_notice_a_change(td, tmp_path):
+    rows = [b"%03d" % i for i in range(300)]
+    paths = [tmp_path / f"part-0000{k}-of-00003.tfrecord" for k in range(3)]
+    for k, path in enumerate(paths):
+        td.write_tfrecord(path, rows[100 * k : 100 * k + 100])
+    records = td.open(tmp_path, record_type="bytes")
+    picks = [299, 7, 7, 101, 99, 100, 0, 200, 199, 8] * 50
+    assert records[picks] == [rows[i] for i in picks]
+
+    # Sound records of the same sizes, which only the check of the file can tell from the old.
+    paths[1].write_bytes(paths[0].read_bytes())
+    with pytest.raises(td.ReadWriteError, match="changed since"):
+        records[[5, 150, 120]]
+
+
 def test_numbers_stay_numbers_beside_text(td):
     table = pa.table(td.Table([{"value": "adam"}, {"value": 12.0}, {"value": "NaN"}]))
     assert table["value"].type == pa.float64()

@@ -34,22 +34,29 @@ struct Pin {
 
 class PinnedSource final : public Source {
  public:
-  PinnedSource(SourcePtr source, Pin pin) : source_(std::move(source)), pin_(pin) {}
+  PinnedSource(SourcePtr source, Pin pin, bool checks_each_read = true)
+      : source_(std::move(source)), pin_(pin), checks_each_read_(checks_each_read) {}
 
   const std::string& name() const override { return source_->name(); }
   uint64_t size() const override { return pin_.version.size; }
 
   Bytes Read(uint64_t offset, size_t n) const override {
     Bytes bytes = source_->Read(offset, std::min(n, size() - std::min(offset, size())));
-    if (!pin_.Allows(*source_)) throw ChangedSinceOpened(name());
+    if (checks_each_read_) Check();
     return bytes;
   }
+
+  void Check() const {
+    if (!pin_.Allows(*source_)) throw ChangedSinceOpened(name());
+  }
+  SourcePtr Unchecked() const { return std::make_shared<PinnedSource>(source_, pin_, false); }
 
   size_t glance_size() const override { return source_->glance_size(); }
 
  private:
   SourcePtr source_;
   Pin pin_;
+  bool checks_each_read_;
 };
 
 class PinnedFiles final : public FileSystem {
@@ -121,6 +128,18 @@ class PinnedFiles final : public FileSystem {
 
 FileSystemPtr PinFiles(FileSystemPtr files) {
   return std::make_shared<PinnedFiles>(std::move(files));
+}
+
+void ReadWithOneCheck(const SourcePtr& source, const std::function<void(const SourcePtr&)>& read) {
+  const auto* pinned = dynamic_cast<const PinnedSource*>(source.get());
+  if (pinned == nullptr) return read(source);
+  try {
+    read(pinned->Unchecked());
+  } catch (const Error&) {
+    pinned->Check();  // a change is the cause of whatever then looks like damage
+    throw;
+  }
+  pinned->Check();
 }
 
 }  // namespace tfdig

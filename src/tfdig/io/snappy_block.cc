@@ -47,6 +47,17 @@ std::optional<size_t> TakeSnappySize(std::string_view& block) {
   return size;
 }
 
+// As ?:, which the compiler would turn into a branch.
+template <typename T>
+T ChooseWithoutBranch(size_t condition, T if_set, T if_zero) {
+#ifdef __x86_64__
+  asm("test %1, %1; cmovz %2, %0" : "+r"(if_set) : "r"(condition), "r"(if_zero) : "cc");
+  return if_set;
+#else
+  return condition != 0 ? if_set : if_zero;
+#endif
+}
+
 class SnappyExpander {
  public:
   SnappyExpander(std::string_view elements, std::span<char> out)
@@ -76,8 +87,8 @@ class SnappyExpander {
     if (in_end_ - in <= kReach || out_end_ - out <= kReach) return;
     const char* const in_limit = in_end_ - kReach;
     const char* const out_limit = out_end_ - kReach;
+    size_t byte = static_cast<uint8_t>(*in);
     while (in < in_limit && out < out_limit) {
-      const size_t byte = static_cast<uint8_t>(*in);
       const SnappyTag tag = kSnappyTags[byte];
       const size_t type = byte & 3;
       const size_t is_copy = type != 0 ? SIZE_MAX : 0;
@@ -87,17 +98,18 @@ class SnappyExpander {
           distance > static_cast<size_t>(out - start)) [[unlikely]] {
         break;
       }
-      const auto literal = reinterpret_cast<uintptr_t>(in + 1);
-      const auto copy = reinterpret_cast<uintptr_t>(out - distance);
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): the compiler would turn ?: into a branch
-      const auto* from = reinterpret_cast<const char*>(literal + ((copy - literal) & is_copy));
+      const auto* from = ChooseWithoutBranch<const char*>(type, out - distance, in + 1);
       std::memmove(out, from, kStride);
       if (tag.length > kStride) [[unlikely]] {
         for (size_t i = kStride; i < tag.length; i += kStride)
           std::memmove(out + i, from + i, kStride);
       }
       out += tag.length;
-      in += 1 + type + (((byte >> 2) + 1) & ~is_copy);
+      // Each tag waits for the one before, so both places where it may lie are read at once.
+      const size_t literal_size = (byte >> 2) + 1;
+      byte = ChooseWithoutBranch<size_t>(type, static_cast<uint8_t>(in[1 + type]),
+                                         static_cast<uint8_t>(in[1 + literal_size]));
+      in += 1 + ChooseWithoutBranch(type, type, literal_size);
     }
     in_ = in;
     out_ = out;

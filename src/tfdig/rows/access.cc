@@ -40,6 +40,15 @@ class ScratchIndex final : public RowIndex {
 
 }  // namespace
 
+void RowIndex::ReadRuns(std::span<const RowRun> runs,
+                        const std::function<void(const Row&)>& visit) const {
+  Chunk chunk;
+  for (const RowRun& run : runs) {
+    Read(run.first, run.count, chunk);
+    chunk.Drain(visit);
+  }
+}
+
 std::unique_ptr<RowIndex> RowSource::NewIndex() const {
   return std::make_unique<ScratchIndex>(*this);
 }

@@ -7,6 +7,12 @@
 namespace tfdig::dataset {
 namespace {
 
+void PrefetchStart(std::string_view bytes) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t at = 0; at < std::min(bytes.size(), kKiB); at += kCacheLine)
+    __builtin_prefetch(bytes.data() + at);
+}
+
 // These three bound the memory of a pass, whatever the number of cores and the size of rows.
 constexpr size_t kMostChunksInFlight = 24;
 constexpr uint64_t kWaveBytes = 32 * kMiB;
@@ -88,12 +94,23 @@ void Chunk::Adopt(std::string text) {
   owners.push_back(std::move(owner));
 }
 
+void Chunk::Drain(const std::function<void(const Row&)>& visit) {
+  for (const Row& row : rows) visit(row);
+  rows.clear();
+  owners.clear();
+  bytes = 0;
+}
+
 RowReaderPtr Regroup(RowReaderPtr reader, RowRange& range, size_t rows, size_t bytes) {
   return std::make_unique<Regrouper>(std::move(reader), range, rows, bytes);
 }
 
 void RowSpan::ForEach(const std::function<void(const Row&)>& work) {
+  constexpr ptrdiff_t kRowsAhead = 4;
+  const Row* const end = chunk_.rows.data() + chunk_.rows.size();
   for (const Row& row : chunk_.rows) {
+    // Another core may have just written the rows, and those of several files may take turns.
+    if (end - &row > kRowsAhead) PrefetchStart((&row)[kRowsAhead].bytes);
     if (row.damage) {
       errors_.push_back(Damaged(*row.damage));
     } else {

@@ -59,6 +59,8 @@ struct Chunk {
   void AddDamage(Problem problem);
   // Makes the rows, of which only the sizes count so far, the successive parts of `text`.
   void Adopt(std::string text);
+  // Visits each row, and leaves the chunk empty.
+  void Drain(const std::function<void(const Row&)>& visit);
 };
 
 // Not thread-safe. It must not outlive its dataset.

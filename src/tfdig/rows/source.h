@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,11 @@ struct Observed {
   void Merge(const Observed& other);
 };
 
+struct RowRun {
+  uint64_t first = 0;
+  uint64_t count = 0;
+};
+
 // Finds rows by their number. Thread-safe.
 class RowIndex {
  public:
@@ -40,6 +46,10 @@ class RowIndex {
   virtual uint64_t size() const = 0;
   // Adds `count` rows from `first` on, which must exist. Decoding them checks their content.
   virtual void Read(uint64_t first, uint64_t count, Chunk& chunk) const = 0;
+  // Visits the rows of many runs, which is quickest if they ascend. A row lasts only for its call,
+  // and none may be used if this throws.
+  virtual void ReadRuns(std::span<const RowRun> runs,
+                        const std::function<void(const Row&)>& visit) const;
 };
 
 // Thread-safe.

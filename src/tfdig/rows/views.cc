@@ -21,38 +21,45 @@ class PickedIndex final : public RowIndex {
   uint64_t size() const override { return count_; }
 
   void Read(uint64_t first, uint64_t count, Chunk& chunk) const override {
+    std::vector<Pick> picks(count);
+    for (uint64_t i = 0; i < count; ++i) picks[i] = {CheckedNumber(first + i), i};
+    std::ranges::sort(picks);
+    std::vector<RowRun> runs;
+    for (const Pick& pick : picks) {
+      if (runs.empty() || runs.back().first + runs.back().count != pick.number)
+        runs.push_back({pick.number});
+      ++runs.back().count;
+    }
     // Copies, since a row may lie in a far larger piece of its file.
     std::string copy;
-    Chunk copied;
-    Chunk run;
-    const auto read_run = [&](uint64_t start, uint64_t length) {
-      if (!Within(start, length, whole_.size())) {
-        throw NotFound({path_, "",
-                        fmt::format("it has no row {}, but {}", std::max(start, whole_.size()),
-                                    whole_.size())});
-      }
-      whole_.Read(start, length, run);
-      for (const Row& row : run.rows) {
-        copy += row.bytes;
-        copied.Add(row);
-      }
-      run.rows.clear();
-      run.owners.clear();
-    };
-    uint64_t start = 0;
-    uint64_t length = 0;
-    for (uint64_t i = first; i < first + count; ++i, ++length) {
-      const uint64_t number = number_at_(i);
-      if (length > 0 && number != start + length) read_run(start, std::exchange(length, 0));
-      if (length == 0) start = number;
-    }
-    if (length > 0) read_run(start, length);
-    copied.Adopt(std::move(copy));
-    for (const Row& row : copied.rows) chunk.Add(row);
-    chunk.owners.push_back(std::move(copied.owners.back()));
+    Chunk sorted;
+    whole_.ReadRuns(runs, [&](const Row& row) {
+      if (copy.empty()) copy.reserve(std::min<uint64_t>(2 * count * row.bytes.size(), kChunkBytes));
+      copy += row.bytes;
+      sorted.Add(row);
+    });
+    sorted.Adopt(std::move(copy));
+    const size_t start = chunk.rows.size();
+    chunk.rows.resize(start + count);
+    for (uint64_t i = 0; i < count; ++i) chunk.rows[start + picks[i].place] = sorted.rows.at(i);
+    chunk.bytes += sorted.bytes;
+    chunk.owners.push_back(std::move(sorted.owners.back()));
   }
 
  private:
+  struct Pick {
+    uint64_t number;
+    uint64_t place;
+
+    auto operator<=>(const Pick&) const = default;
+  };
+
+  uint64_t CheckedNumber(uint64_t i) const {
+    const uint64_t number = number_at_(i);
+    if (number < whole_.size()) return number;
+    throw NotFound({path_, "", fmt::format("it has no row {}, but {}", number, whole_.size())});
+  }
+
   const std::string& path_;
   const RowIndex& whole_;
   uint64_t count_;

@@ -8,6 +8,7 @@
 
 #include "tfdig/base/strings.h"
 #include "tfdig/io/open_files.h"
+#include "tfdig/io/pinned_files.h"
 #include "tfdig/io/text.h"
 #include "tfdig/rows/access.h"
 #include "tfdig/rows/example/records.h"
@@ -106,7 +107,7 @@ class FileIndex final : public RowIndex {
 
   void Read(uint64_t first, uint64_t count, Chunk& chunk) const override {
     while (count > 0) {
-      const size_t i = std::ranges::upper_bound(starts_, first) - starts_.begin() - 1;
+      const size_t i = FileOf(first);
       const DataFile& file = *dataset_.members()[i].file;
       const uint64_t here = std::min(count, starts_[i + 1] - first);
       TableOf(i).Read(SourceOf(file), file.first + first - starts_[i], here, chunk);
@@ -115,11 +116,40 @@ class FileIndex final : public RowIndex {
     }
   }
 
+  void ReadRuns(std::span<const RowRun> runs,
+                const std::function<void(const Row&)>& visit) const override {
+    Chunk chunk;
+    while (!runs.empty()) {
+      const size_t i = FileOf(runs.front().first);
+      const auto lies_here = [&](const RowRun& run) {
+        return run.first >= starts_[i] && run.first + run.count <= starts_[i + 1];
+      };
+      const std::span here(runs.begin(), std::ranges::find_if_not(runs, lies_here));
+      if (here.empty()) {
+        RowIndex::ReadRuns(runs.first(1), visit);
+      } else {
+        const DataFile& file = *dataset_.members()[i].file;
+        const FileTable& table = TableOf(i);
+        ReadWithOneCheck(SourceOf(file), [&](const SourcePtr& source) {
+          for (const RowRun& run : here) {
+            table.Read(source, file.first + run.first - starts_[i], run.count, chunk);
+            chunk.Drain(visit);
+          }
+        });
+      }
+      runs = runs.subspan(std::max<size_t>(here.size(), 1));
+    }
+  }
+
  private:
   struct LazyTable {
     std::mutex mutex;
     std::unique_ptr<FileTable> table;
   };
+
+  size_t FileOf(uint64_t row) const {
+    return std::ranges::upper_bound(starts_, row) - starts_.begin() - 1;
+  }
 
   SourcePtr SourceOf(const DataFile& file) const {
     return open_.Get(file.path, [&](const FileSystem&) { return dataset_.set().Open(file); });
