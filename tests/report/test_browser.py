@@ -369,3 +369,15 @@ def test_the_history_of_a_heap_gives_bytes_at_an_action(open_page, tfdig, tmp_pa
         page.locator(".chart").press("ArrowRight")
         told.append(card(page)["heading"].split(" at action ")[0])
     assert told == ["4.00 KiB", "5.00 KiB", "1.00 KiB", "9.00 KiB"]
+
+
+def test_the_growth_of_two_heaps_sorts_by_its_bytes(open_page, tfdig, tmp_path):
+    for name, sizes in {"a": [1024, 8192], "b": [512, 2**21, 9 * 2**16]}.items():
+        trace = "op,id,bytes\n" + "".join(f"alloc,{size},{size}\n" for size in sizes)
+        dump = tmp_path / f"{name}.dump"
+        tfdig("replay", "-", "--limit", "16MiB", "--dump", dump, stdin=trace.encode())
+    page = open_page(tmp_path / "a.dump", tmp_path / "b.dump")
+    table = page.locator("table", has_text="chunks in A").last
+    table.get_by_role("button", name="growth").click()
+    growth = table.locator("td:last-child").all_inner_texts()
+    assert growth == ["+2.00 MiB", "+576 KiB", "+512 B", "-1.00 KiB", "-8.00 KiB"]

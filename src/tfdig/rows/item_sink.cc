@@ -15,7 +15,8 @@ constexpr uint64_t kShardSpoolMemory = 32 * kMiB;
 // Sorts items that start with their key. Each level deals them by one more byte of it.
 class KeySorter {
  public:
-  KeySorter(uint64_t memory, int level) : memory_(memory), level_(level), spool_(256, memory / 2) {}
+  KeySorter(uint64_t memory, int level)
+      : memory_(memory), level_(level), spool_(kLists, memory / 2) {}
 
   void Add(std::string_view key, std::string_view item) {
     spool_.Add(static_cast<uint8_t>(key[7 - level_]), key, item);
@@ -23,43 +24,72 @@ class KeySorter {
 
   void Drain(ItemSink& next, Progress& progress) {
     spool_.Seal();
-    for (size_t list = 0; list < 256; ++list) {
+    for (size_t list = 0; (list = DrainSmallLists(list, next, progress)) < kLists; ++list) {
       const uint64_t count = spool_.count(list);
-      if (count <= 1) {
+      if (count == 1) {
         spool_.Read(list, 0, count, [&](std::string_view keyed) { next.Add(keyed.substr(8)); });
-      } else if (spool_.bytes(list) + count * sizeof(Entry) <= memory_ / 2) {
-        SortInMemory(list, next);
-      } else {
-        KeySorter deeper(memory_, level_ + 1);
-        spool_.Read(list, 0, count, [&](std::string_view keyed) {
-          deeper.Add(keyed.substr(0, 8), keyed.substr(8));
-          progress.Advance(0);
-        });
-        deeper.Drain(next, progress);
+        progress.Advance(spool_.bytes(list));
         continue;
       }
-      if (count > 0) progress.Advance(spool_.bytes(list));
+      KeySorter deeper(memory_, level_ + 1);
+      spool_.Read(list, 0, count, [&](std::string_view keyed) {
+        deeper.Add(keyed.substr(0, 8), keyed.substr(8));
+        progress.Advance(0);
+      });
+      deeper.Drain(next, progress);
     }
   }
 
  private:
+  static constexpr size_t kLists = 256;
+
   struct Entry {
     uint64_t key;
     size_t start;
     size_t size;
   };
 
-  void SortInMemory(size_t list, ItemSink& next) const {
+  struct SortedList {
     std::string bytes;
-    bytes.reserve(spool_.bytes(list));
     std::vector<Entry> entries;
-    entries.reserve(spool_.count(list));
+  };
+
+  uint64_t SizeInMemory(size_t list) const {
+    return spool_.bytes(list) + spool_.count(list) * sizeof(Entry);
+  }
+
+  // Sorts as many at once as the memory allows. Returns the first list that is too large for it.
+  size_t DrainSmallLists(size_t list, ItemSink& next, Progress& progress) const {
+    size_t end = list;
+    uint64_t largest = 1;
+    for (; end < kLists && SizeInMemory(end) <= memory_ / 2; ++end)
+      largest = std::max(largest, SizeInMemory(end));
+    const auto take = [&]() -> Work {
+      while (list < end && spool_.count(list) == 0) ++list;
+      if (list == end) return nullptr;
+      return [&, taken = list++]() -> Finish {
+        return [&, sorted = Sort(taken)] {
+          for (const Entry& entry : sorted.entries)
+            next.Add({sorted.bytes.data() + entry.start, entry.size});
+          progress.Advance(sorted.bytes.size() + 8 * sorted.entries.size());
+        };
+      };
+    };
+    OrderedPipeline(take, std::clamp<uint64_t>(memory_ / 2 / largest, 1, 2 * ThreadCount()));
+    return end;
+  }
+
+  SortedList Sort(size_t list) const {
+    SortedList sorted;
+    sorted.bytes.reserve(spool_.bytes(list));
+    sorted.entries.reserve(spool_.count(list));
     spool_.Read(list, 0, spool_.count(list), [&](std::string_view keyed) {
-      entries.push_back({Load<uint64_t>(keyed.data()), bytes.size(), keyed.size() - 8});
-      bytes += keyed.substr(8);
+      sorted.entries.push_back(
+          {Load<uint64_t>(keyed.data()), sorted.bytes.size(), keyed.size() - 8});
+      sorted.bytes += keyed.substr(8);
     });
-    std::sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return a.key < b.key; });
-    for (const Entry& entry : entries) next.Add({bytes.data() + entry.start, entry.size});
+    std::ranges::sort(sorted.entries, {}, &Entry::key);
+    return sorted;
   }
 
   uint64_t memory_;

@@ -14,6 +14,7 @@ enum class Unit {
   kPlain,
   kCount,    // 1,234
   kBytes,    // 1.50 MiB
+  kGrowth,   // bytes, as +1.50 MiB or "none"
   kMicros,   // 1.25 ms
   kShare,    // a fraction, as 12.5%
   kBar,      // a fraction, as a bar and a percentage

@@ -37,6 +37,8 @@ std::string FormatNumber(const Value& value, double number, Unit unit) {
       return sign + WithCommas(magnitude);
     case Unit::kBytes:
       return sign + HumanBytes(magnitude);
+    case Unit::kGrowth:
+      return magnitude == 0 ? "none" : (number < 0 ? "-" : "+") + HumanBytes(magnitude);
     case Unit::kMicros:
       return HumanMicros(number);
     case Unit::kShare:

@@ -7,12 +7,6 @@
 namespace tfdig::memory {
 namespace {
 
-Value SignedBytes(std::optional<int64_t> bytes) {
-  if (!bytes) return {};
-  if (*bytes == 0) return "none";
-  return (*bytes > 0 ? "+" : "-") + HumanBytes(std::abs(*bytes));
-}
-
 Value ChangeRow(const Change& change) {
   Value row = change.a.op.empty() ? Value::Object({{"chunk_bytes", change.a.chunk_size}})
                                   : Value::Object({{"op", change.a.op}});
@@ -28,14 +22,10 @@ void AddChanges(std::string_view key, std::string title, Column first,
               {std::move(first),
                {"a_chunks", Unit::kCount, "chunks in A"},
                {"b_chunks", Unit::kCount, "chunks in B"},
-               {"growth"}}};
-  Value::Array rows;
-  for (const Change& change : changes) {
-    rows.push_back(ChangeRow(change));
-    table.rows.emplace_back(rows.back()).Set("growth", SignedBytes(change.growth()));
-  }
+               {"growth_bytes", Unit::kGrowth, "growth"}}};
+  for (const Change& change : changes) table.rows.push_back(ChangeRow(change));
+  findings.data.Set(key, table.rows);
   if (changes.size() > 2 * kTopRows) table.SpareTerminal(kTopRows, changes.size() - kTopRows);
-  findings.data.Set(key, std::move(rows));
   findings.Add(std::move(table));
 }
 
@@ -56,14 +46,15 @@ Findings ShowGrowth(const Heap& a, const Heap& b) {
   findings.Say(GrowthHeadline(growth.equal, totals[0].growth()),
                growth.equal ? Tone::kGood : Tone::kWarning);
   findings.Add(Bullets("Take care", growth.caveats, Tone::kWarning));
-  Table table{"Totals",
-              {{"total"}, {"a", Unit::kBytes, "A"}, {"b", Unit::kBytes, "B"}, {"growth"}}};
+  Table table{
+      "Totals",
+      {{"total"}, {"a", Unit::kBytes, "A"}, {"b", Unit::kBytes, "B"}, {"growth", Unit::kGrowth}}};
   for (const Total& total : totals) {
     Value row = Value::Object(
         {{"a", BytesOf(total.a)}, {"b", BytesOf(total.b)}, {"growth", total.growth()}});
     findings.data.Set(total.key, row);
     if (!total.a && !total.b) continue;
-    table.rows.push_back(row.Set("total", total.label).Set("growth", SignedBytes(total.growth())));
+    table.rows.push_back(row.Set("total", total.label));
   }
   findings.Add(std::move(table));
   AddChanges("by_op", "By operation", {"op"}, growth.by_op, findings);
