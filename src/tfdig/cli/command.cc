@@ -130,10 +130,18 @@ int RunAndReport(Words words, const Prepare& prepare) {
   }
 }
 
+// glibc gives freed memory back to the system at once, until it has seen a large block freed. Each
+// chunk of rows would then start with page faults. mallopt would stop it from adapting further.
+void LetTheHeapKeepFreedMemory() {
+  void* volatile block = std::malloc(2 * kMiB);
+  std::free(block);
+}
+
 }  // namespace
 
 int Main(std::vector<std::string> words, const Prepare& prepare) {
   RaiseOpenFileLimit();
+  LetTheHeapKeepFreedMemory();
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   const CleanTermination termination({SIGINT, SIGTERM, SIGHUP, SIGBUS});

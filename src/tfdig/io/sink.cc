@@ -27,6 +27,13 @@ constexpr size_t kSinkBufferSize = 128 * kKiB;
   throw SystemError(name, "cannot write", errno);
 }
 
+// The system lets one thread write to a file at a time, and that one would otherwise also take the
+// page faults of a mapped input. Each fault brings in 64 KiB.
+void TouchPages(std::string_view data) {
+  const volatile char* const bytes = data.data();
+  for (size_t at = 0; at < data.size(); at += 64 * kKiB) static_cast<void>(+bytes[at]);
+}
+
 std::string ScratchFolder() {
   const char* chosen = std::getenv("TMPDIR");
   if (chosen != nullptr && *chosen != '\0') return chosen;
@@ -91,6 +98,7 @@ void FileSink::WriteThrough(std::string_view data) {
 }
 
 void FileSink::WriteAt(uint64_t offset, std::string_view data) {
+  TouchPages(data);
   WithDescriptor(0, [&](int descriptor) {
     for (size_t done = 0; done < data.size();) {
       const ssize_t written =
