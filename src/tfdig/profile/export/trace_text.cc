@@ -1,6 +1,7 @@
 #include "tfdig/profile/export/trace_text.h"
 
-#include <charconv>
+#include <fmt/compile.h>
+
 #include <cstring>
 #include <utility>
 
@@ -23,8 +24,8 @@ class EventText {
  public:
   explicit EventText(std::string& out) : out_(out) {}
 
-  // Of fewer than kRoom bytes.
-  EventText& Raw(std::string_view text) {
+  // Of fewer than kRoom bytes. Inlined, the copy of a literal is a few moves.
+  [[gnu::always_inline]] EventText& Raw(std::string_view text) {
     std::memcpy(Room(), text.data(), text.size());
     size_ += text.size();
     return *this;
@@ -32,7 +33,7 @@ class EventText {
 
   EventText& Number(int64_t number) {
     char* const at = Room();
-    size_ += std::to_chars(at, at + kRoom, number).ptr - at;
+    size_ += fmt::format_to(at, FMT_COMPILE("{}"), number) - at;
     return *this;
   }
 
@@ -57,13 +58,14 @@ class EventText {
     return Raw(R"(,"ts":)").NanosAsMicros(WholeNanos(time));
   }
 
-  std::string& Flush() { return out_.append(buffer_, std::exchange(size_, 0)); }
+  [[gnu::noinline]] std::string& Flush() { return out_.append(buffer_, std::exchange(size_, 0)); }
 
  private:
   static constexpr size_t kRoom = 256;
 
-  char* Room() {
-    if (size_ > sizeof buffer_ - kRoom) Flush();
+  [[gnu::always_inline]] char* Room() {
+    if (size_ > sizeof buffer_ - kRoom) [[unlikely]]
+      Flush();
     return buffer_ + size_;
   }
 

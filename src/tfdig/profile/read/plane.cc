@@ -98,7 +98,8 @@ std::pair<std::string_view, StatValue> PlaneNames::Decode(std::string_view stat)
   return {StatName(id), value};
 }
 
-KnownStats::Key PlaneNames::ReadKnown(std::string_view stat, StatValue& value) const {
+[[gnu::flatten]] KnownStats::Key PlaneNames::ReadKnown(std::string_view stat,
+                                                       StatValue& value) const {
   const StatType* type = stats.Find(ReadStat(stat, *this, value));
   return type == nullptr ? KnownStats::kUnknown : type->key;
 }

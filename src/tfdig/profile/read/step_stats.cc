@@ -84,7 +84,7 @@ void FindNodeAndOp(Draft& draft) {
   draft.op_hash = Names::Hash(draft.op);
 }
 
-Draft DecodeRecord(std::string_view record) {
+[[gnu::flatten]] Draft DecodeRecord(std::string_view record) {
   Draft draft;
   draft.run.record = record;
   WidePicos start_nanos = 0;
@@ -240,7 +240,7 @@ Step ReadStepStats(std::string_view message, Format format, Progress& progress) 
   return std::move(builder).Finish();
 }
 
-bool OutputReader::Next(NodeOutput& output) {
+[[gnu::flatten]] bool OutputReader::Next(NodeOutput& output) {
   if (!fields_.Next(BytesField(7))) return false;
   Shape shape = std::move(output.shape);
   shape.clear();

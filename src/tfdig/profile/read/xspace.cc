@@ -127,7 +127,7 @@ class PlaneReader {
     });
   }
 
-  void Parse(Batch& batch) const {
+  [[gnu::flatten]] void Parse(Batch& batch) const {
     batch.stats.reserve(4 * batch.events.size());
     for (RawEvent& event : batch.events) {
       for (Fields field(event.wire); field.Next();) {
